@@ -1,0 +1,1 @@
+"""Telegram in and out, the model client, wording, settings and the running service."""

@@ -1,0 +1,1 @@
+"""Pure reading of what people type: canonical answers, issues, holds and questions."""

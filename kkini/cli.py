@@ -1,0 +1,13 @@
+"""The `kkini` command."""
+
+import typer
+
+# A traceback with local variables would print the token and customers' words.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def main() -> None:
+    """kkini: a self-hosted Telegram bot for nutrition coaches."""
+
+
