@@ -1,0 +1,195 @@
+"""Weight trend and energy expenditure, from the scale and the food log.
+
+A Kalman filter follows four quantities:
+
+    tissue       kg; moves by (intake - expenditure) / 7,700 a day
+    water        kg; comes and goes over days, and follows what was eaten
+    expenditure  kcal a day, in the calories that this person logs; drifts
+    balance      the usual intake - expenditure, which stands in on days with no full log
+
+The morning's scale reads tissue + water. A day's food shows from the next morning on.
+"""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from statistics import median
+
+from coaching.days import Day
+from coaching.kalman import Belief
+
+KCAL_PER_KG = 7700  # Hall 2008
+UPKEEP_KCAL_PER_KG = 22  # a lighter body spends less
+ADAPTATION = 0.15  # the share of a lasting change of intake that expenditure follows
+
+WATER_MEMORY = 0.75  # the share of a water swing that is still there the next day
+WATER_KG_PER_KCAL = 0.00015  # glycogen and food in the gut
+WATER_SD = 0.004  # of body weight, new each day
+SCALE_SD = 0.003  # of body weight: clothes, the hour, the scale itself
+TISSUE_SD_KG = 0.05  # a day's error in the log, and water too slow to tell from tissue
+UNLOGGED_SD_KG = 0.09
+DRIFT_SD_KCAL = 14
+BALANCE_SD_KCAL = 70
+BALANCE_MEMORY = 0.9
+UNLOGGED_MEMORY = 0.985
+
+DOUBT_SD = 2.0  # a weight further than this from the forecast counts for less
+TYPO_SD = 5.0  # and further than this, for nothing, unless the next ones agree with it
+HUMAN_KG = (25, 350)
+
+_SCALE = (1, 1, 0, 0)
+_EXPENDITURE = (0, 0, 1, 0)
+
+
+@dataclass(frozen=True)
+class TrendPoint:
+    on: date
+    trend_kg: float
+    expenditure_kcal: float
+    expenditure_sd: float
+    weekly_change_kg: float
+    # Whether the last four weeks hold enough weights and full logs to act on the expenditure.
+    enough: bool
+
+
+def estimate(days: Sequence[Day], prior_kcal: float | None = None) -> list[TrendPoint]:
+    """A point for each calendar day from the first weight on, from the data up to that day.
+
+    `prior_kcal` is a formula's guess at expenditure, if the person's profile is known.
+    """
+    by_date = {day.on: day for day in days}
+    weights = {day.on: kg for day in days if (kg := weight_of(day))}
+    if not weights:
+        return []
+    first = min(weights)
+    body = _Body(weights[first], prior_kcal)
+    log = FoodLog()
+    weighed: deque[bool] = deque(maxlen=28)
+    logged: deque[bool] = deque(maxlen=28)
+    points = []
+    for offset in range((max(by_date) - first).days + 1):
+        on = first + timedelta(offset)
+        weighed.append(on in weights and body.weigh(weights[on]))
+        points.append(body.point(on, well_recorded=sum(weighed) >= 8 and sum(logged) >= 14))
+        intake = log.full_intake(by_date[on]) if on in by_date else None
+        logged.append(intake is not None)
+        if intake is None:
+            body.pass_unlogged_day()
+        else:
+            body.eat(intake)
+    return points
+
+
+def weight_of(day: Day) -> float | None:
+    """The day's weight, unless it has none that a person could have."""
+    kg = float(day.values.get("weight_kg") or 0)
+    return kg if HUMAN_KG[0] <= kg <= HUMAN_KG[1] else None
+
+
+class FoodLog:
+    """Tells a full day's intake from half a day's, or a typo, by the days before it."""
+
+    def __init__(self) -> None:
+        self._recent: deque[float] = deque(maxlen=11)
+
+    def full_intake(self, day: Day) -> float | None:
+        kcal = float(day.values.get("calories_kcal") or 0)
+        if day.partial or not 0 < kcal <= 12_000:
+            return None
+        # A doubted day is remembered too, so that a lasting change soon becomes the usual.
+        self._recent.append(kcal)
+        if len(self._recent) < 4:
+            return kcal if 700 <= kcal <= 6000 else None
+        usual = median(self._recent)
+        spread = 1.5 * median(abs(other - usual) for other in self._recent)
+        # The steadier the eater, the sooner a low day is a log that stopped at lunch.
+        lowest = min(max(usual - 3 * spread, 0.5 * usual), 0.65 * usual)
+        return kcal if lowest <= kcal <= 3.5 * usual else None
+
+
+class _Body:
+    def __init__(self, first_kg: float, prior_kcal: float | None) -> None:
+        self._belief = Belief(
+            mean=(first_kg, 0, prior_kcal or 1000 + 18 * first_kg, 0),
+            sd=(5, 2 * WATER_SD * first_kg, 400 if prior_kcal else 550, 500),
+        )
+        self._hints_wanted = 0 if prior_kcal else 7
+        self._doubted: list[float] = []
+        self._noisiness = 1.0  # this person's variance on the scale, against the usual
+        self._weighings = 0
+
+    def weigh(self, kg: float) -> bool:
+        """Learn from a weight, and say whether it was believed."""
+        noise = self._noisiness * (SCALE_SD * self._belief.mean[0]) ** 2
+        expected, variance = self._belief.expect(_SCALE)
+        distance = abs(kg - expected) / math.sqrt(variance + noise)
+        if distance > TYPO_SD:
+            return self._doubt(kg, expected)
+        self._doubted.clear()
+        self._belief.observe(
+            _SCALE, kg, (variance + noise) * max(1, distance / DOUBT_SD) - variance
+        )
+        self._weighings += 1
+        learning_rate = max(1 / (self._weighings + 15), 0.02)
+        self._noisiness *= 1 + learning_rate * (min(distance**2, 6) - 1)
+        self._noisiness = min(max(self._noisiness, 0.2), 5)
+        return True
+
+    def _doubt(self, kg: float, expected: float) -> bool:
+        """Three odd weights that agree are a new scale or a wrong start, and no energy."""
+        self._doubted = [other for other in self._doubted if abs(other - kg) < 0.02 * kg] + [kg]
+        if len(self._doubted) < min(3, self._weighings + 1):
+            return False
+        self._belief.mean[0] += kg - expected
+        self._belief.widen((5, 0, 0, 0))
+        return self.weigh(kg)
+
+    def eat(self, kcal: float) -> None:
+        if self._hints_wanted:
+            # With no profile, the first week's intake is the best hint of a person's size.
+            self._hints_wanted -= 1
+            self._belief.observe(_EXPENDITURE, kcal + 250, 1500**2)
+        tissue, water, new = 1 / KCAL_PER_KG, WATER_KG_PER_KCAL, 1 - BALANCE_MEMORY
+        upkeep, adapted = UPKEEP_KCAL_PER_KG * tissue, ADAPTATION * new
+        self._belief.advance(
+            transition=(
+                (1, 0, -tissue, 0),
+                (0, WATER_MEMORY, -water, 0),
+                (0, 0, 1 - upkeep - adapted, -adapted),
+                (0, 0, -new, BALANCE_MEMORY),
+            ),
+            shift=(tissue * kcal, water * kcal, (upkeep + adapted) * kcal, new * kcal),
+        )
+        self._add_noise(TISSUE_SD_KG)
+
+    def pass_unlogged_day(self) -> None:
+        self._belief.advance(
+            transition=(
+                (1, 0, 0, 1 / KCAL_PER_KG),
+                (0, WATER_MEMORY, 0, WATER_KG_PER_KCAL),
+                (0, 0, 1, UPKEEP_KCAL_PER_KG / KCAL_PER_KG),
+                (0, 0, 0, UNLOGGED_MEMORY),
+            ),
+            shift=(0, 0, 0, 0),
+        )
+        self._add_noise(UNLOGGED_SD_KG)
+
+    def _add_noise(self, tissue_sd_kg: float) -> None:
+        water_sd_kg = math.sqrt(self._noisiness) * WATER_SD * self._belief.mean[0]
+        self._belief.widen((tissue_sd_kg, water_sd_kg, DRIFT_SD_KCAL, BALANCE_SD_KCAL))
+
+    def point(self, on: date, *, well_recorded: bool) -> TrendPoint:
+        tissue, _, expenditure, balance = self._belief.mean
+        expenditure_sd = math.sqrt(self._belief.covariance[2][2])
+        # Water that the usual intake keeps in the body is part of what the scale will show.
+        settled_water = balance * WATER_KG_PER_KCAL / (1 - WATER_MEMORY)
+        return TrendPoint(
+            on=on,
+            trend_kg=round(tissue + settled_water, 2),
+            expenditure_kcal=round(expenditure, 0),
+            expenditure_sd=round(expenditure_sd, 0),
+            weekly_change_kg=round(7 * balance / KCAL_PER_KG, 2),
+            enough=well_recorded and expenditure_sd <= 250,
+        )

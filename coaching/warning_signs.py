@@ -1,0 +1,50 @@
+"""Patterns in the check-ins that a coach must see before any more diet advice goes out."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from statistics import median
+
+from coaching.days import Day
+from coaching.pack import threshold
+from coaching.trend import weight_of
+
+
+def warning_signs(days: Sequence[Day]) -> tuple[str, ...]:
+    """The signs that hold on the latest of `days`. Pass only days that are over."""
+    days = sorted(days, key=lambda day: day.on)
+    signs = {"very_low_intake": _eats_very_little, "very_fast_loss": _loses_very_fast}
+    return tuple(name for name, holds in signs.items() if holds(days))
+
+
+def _last(count: int, days: Sequence[Day]) -> list[Day]:
+    return [day for day in days if (days[-1].on - day.on).days < count]
+
+
+def _eats_very_little(days: Sequence[Day]) -> bool:
+    """The last two counted days were very low, or the last one and two more within the week."""
+    low = [
+        day.values["calories_kcal"] < threshold("very_low_intake_kcal")
+        for day in _last(7, days)
+        if "calories_kcal" in day.values and not (day.partial or day.estimated)
+    ]
+    return len(low) >= 2 and low[-1] and (low[-2] or sum(low) >= 3)
+
+
+def _loses_very_fast(days: Sequence[Day]) -> bool:
+    """Over two weeks if they are well weighed, else over four.
+
+    A diet's first week sheds water, so the shorter the span, the faster the loss must be.
+    """
+    for window in (15, 29):
+        weights = [(day.on, kg) for day in _last(window, days) if (kg := weight_of(day))]
+        if len(weights) < 5 or (span := (weights[-1][0] - weights[0][0]).days) < 6:
+            continue
+        # The median of the slopes between all pairs (Theil-Sen) is not moved by one typo.
+        kg_a_day = median(
+            (kg - later_kg) / (later - on).days
+            for (on, kg), (later, later_kg) in combinations(weights, 2)
+        )
+        lost_percent = 100 * kg_a_day * span / median(kg for _, kg in weights)
+        water_percent = 1.5
+        return lost_percent - water_percent > float(threshold("very_fast_loss_percent")) * span / 7
+    return False
