@@ -1,0 +1,1 @@
+"""Tables that people bring or take away: CSV and xlsx."""
