@@ -1,0 +1,201 @@
+"""Current state as JSON documents. What a decision changes in place is saved when it ends."""
+
+import sqlite3
+from collections.abc import Iterator
+from datetime import date
+from typing import Any, ClassVar, Generic, TypeVar
+
+from lifecycle.machines import Phase
+from lifecycle.state import Coach, Cycle, DayLog, Lifecycle
+
+Document = TypeVar("Document", Lifecycle, Cycle, DayLog, Coach)
+
+
+class Documents(Generic[Document]):
+    table: ClassVar[str]
+    model: type[Document]
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        # Each loaded document, with its JSON and columns as they are stored.
+        self._loaded: dict[Any, tuple[Document, str, dict[str, Any]]] = {}
+
+    def columns(self, document: Document) -> dict[str, Any]:
+        return {}
+
+    def find(self, id: str | int | None) -> Document | None:
+        return self._loaded[id][0] if id in self._loaded else self._first("id = ?", id)
+
+    def get(self, id: str | int | None) -> Document:
+        if (document := self.find(id)) is None:
+            raise LookupError(f"no such row in {self.table}")
+        return document
+
+    def add(self, document: Document) -> Document:
+        stored, columns = document.model_dump_json(), self.columns(document)
+        row = {"id": document.id, "document": stored, **columns}
+        marks = ", ".join("?" * len(row))
+        self._db.execute(
+            f"INSERT INTO {self.table} ({', '.join(row)}) VALUES ({marks})", [*row.values()]
+        )
+        self._loaded[document.id] = (document, stored, columns)
+        return document
+
+    def save(self) -> None:
+        for id, (document, stored, stored_columns) in self._loaded.items():
+            if (current := document.model_dump_json()) != stored:
+                columns = self.columns(document)
+                # Naming only what changed spares SQLite the indexes of the rest.
+                row = {name: new for name, new in columns.items() if new != stored_columns[name]}
+                row["document"] = current
+                changes = ", ".join(f"{name} = ?" for name in row)
+                self._db.execute(
+                    f"UPDATE {self.table} SET {changes} WHERE id = ?", [*row.values(), id]
+                )
+                self._loaded[id] = (document, current, columns)
+
+    def forget(self) -> None:
+        self._loaded.clear()
+
+    def _each(self, where: str, *values: Any) -> Iterator[Document]:
+        self.save()
+        query = f"SELECT id, document FROM {self.table} WHERE {where}"
+        for id, stored in self._db.execute(query, values).fetchall():
+            if id not in self._loaded:
+                document = self.model.model_validate_json(stored)
+                self._loaded[id] = (document, stored, self.columns(document))
+            yield self._loaded[id][0]
+
+    def _all(self, where: str, *values: Any) -> list[Document]:
+        return list(self._each(where, *values))
+
+    def _first(self, where: str, *values: Any) -> Document | None:
+        return next(self._each(f"{where} LIMIT 1", *values), None)
+
+    def _count(self, where: str, *values: Any) -> int:
+        self.save()
+        query = f"SELECT count(*) FROM {self.table} WHERE {where}"
+        return int(self._db.execute(query, values).fetchone()[0])
+
+    def _delete(self, where: str, *values: Any) -> None:
+        self.save()
+        self._db.execute(f"DELETE FROM {self.table} WHERE {where}", values)
+
+
+class Lifecycles(Documents[Lifecycle]):
+    table = "lifecycles"
+    model = Lifecycle
+
+    def columns(self, document: Lifecycle) -> dict[str, Any]:
+        return {
+            "coach_id": document.coach_id,
+            "chat_id": document.chat_id,
+            "name": document.name,
+            "phase": document.phase.value,
+            "live": document.live,
+            "held": document.live and bool(document.holds),
+            "invite_code": document.invite_code,
+        }
+
+    def in_chat(self, chat_id: int) -> Lifecycle | None:
+        """The newest: a customer who returns gets a new lifecycle."""
+        return self._first("chat_id = ? ORDER BY rowid DESC", chat_id)
+
+    def all_in_chat(self, chat_id: int) -> list[Lifecycle]:
+        return self._all("chat_id = ? ORDER BY rowid", chat_id)
+
+    def invited_with(self, code: str) -> Lifecycle | None:
+        return self._first("invite_code = ?", code)
+
+    def of_coach(
+        self, coach_id: int, name_part: str = "", limit: int = -1, offset: int = 0
+    ) -> list[Lifecycle]:
+        where = "live AND coach_id = ? AND instr(lower(name), lower(?)) ORDER BY name"
+        return self._all(f"{where} LIMIT ? OFFSET ?", coach_id, name_part, limit, offset)
+
+    def held(self, coach_id: int) -> list[Lifecycle]:
+        return self._all("held AND coach_id = ?", coach_id)
+
+    def in_phase(self, phase: Phase, coach_id: int) -> list[Lifecycle]:
+        return self._all("phase = ? AND coach_id = ?", phase.value, coach_id)
+
+    def named(self, name_or_id: str) -> list[Lifecycle]:
+        return self._all("name = ?1 OR id = ?1 ORDER BY rowid", name_or_id)
+
+    def count_by_phase(self) -> dict[str, int]:
+        self.save()
+        return dict(self._db.execute("SELECT phase, count(*) FROM lifecycles GROUP BY phase"))
+
+
+class Cycles(Documents[Cycle]):
+    table = "cycles"
+    model = Cycle
+    _copied = (
+        *("lifecycle_id", "coach_id", "stage", "open", "waiting", "sent"),
+        *("offered", "routine", "put_off_at", "since", "author"),
+    )
+
+    def columns(self, document: Cycle) -> dict[str, Any]:
+        return {name: getattr(document, name) for name in self._copied}
+
+    def open_of(self, lifecycle_id: str) -> list[Cycle]:
+        return self._all("open AND lifecycle_id = ? ORDER BY rowid", lifecycle_id)
+
+    def all_open(self) -> list[Cycle]:
+        return self._all("open")
+
+    def newest(self, lifecycle_id: str, limit: int = -1) -> list[Cycle]:
+        return self._all("lifecycle_id = ? ORDER BY rowid DESC LIMIT ?", lifecycle_id, limit)
+
+    def newest_sent(self, lifecycle_id: str, limit: int = -1) -> list[Cycle]:
+        where = "lifecycle_id = ? AND sent ORDER BY rowid DESC LIMIT ?"
+        return self._all(where, lifecycle_id, limit)
+
+    def written_by_coach(self, coach_id: int, limit: int) -> list[Cycle]:
+        where = "sent AND author = 'coach' AND coach_id = ? ORDER BY rowid DESC LIMIT ?"
+        return self._all(where, coach_id, limit)
+
+    def queue(self, coach_id: int) -> Iterator[Cycle]:
+        """What needs attention first, then the longest waiting; what was put off comes last."""
+        where = "waiting AND coach_id = ? ORDER BY put_off_at, routine, since, rowid"
+        return self._each(where, coach_id)
+
+    def count_waiting(self, coach_id: int) -> int:
+        return self._count("waiting AND coach_id = ?", coach_id)
+
+    def on_desk(self, coach_id: int) -> list[Cycle]:
+        return self._all("waiting AND offered AND coach_id = ?", coach_id)
+
+    def unknown(self, coach_id: int) -> list[Cycle]:
+        return self._all("stage = 'DELIVERY_UNKNOWN' AND coach_id = ?", coach_id)
+
+    def delete_of(self, lifecycle_id: str) -> None:
+        self._delete("lifecycle_id = ?", lifecycle_id)
+
+
+class Days(Documents[DayLog]):
+    table = "days"
+    model = DayLog
+
+    def on(self, lifecycle_id: str, day: date) -> DayLog | None:
+        return self.find(f"{lifecycle_id}/{day}")
+
+    def between(
+        self, lifecycle_id: str, first: date = date.min, last: date = date.max
+    ) -> list[DayLog]:
+        ends = (f"{lifecycle_id}/{first}", f"{lifecycle_id}/{last}")
+        return [log for log in self._each("id BETWEEN ? AND ? ORDER BY id", *ends) if log.entries]
+
+    def delete_of(self, lifecycle_id: str) -> None:
+        self._delete("id BETWEEN ? AND ?", f"{lifecycle_id}/", f"{lifecycle_id}/~")
+
+
+class Coaches(Documents[Coach]):
+    table = "coaches"
+    model = Coach
+
+    def all(self) -> list[Coach]:
+        return self._all("1")
+
+    def active(self) -> list[Coach]:
+        return [coach for coach in self.all() if coach.active]

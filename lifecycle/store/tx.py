@@ -1,0 +1,63 @@
+"""One open transaction: every table, the time and the policy that a decision may look at."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from lifecycle.policy import Policy
+from lifecycle.store.actions import Keyboards, Links
+from lifecycle.store.documents import Coaches, Cycles, Days, Lifecycles
+from lifecycle.store.ledger import Blobs, Events
+from lifecycle.store.queues import Inbox, Jobs, Outbox
+
+
+class Meta:
+    """A few facts about the installation."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def get(self, key: str) -> Any:
+        row = self._db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        return json.loads(row[0]) if row else None
+
+    def set(self, key: str, value: Any) -> None:
+        self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
+
+
+class Tx:
+    def __init__(self, db: sqlite3.Connection, policy: Policy, now: float) -> None:
+        self._db = db
+        self.policy = policy
+        self.now = now
+        self.meta = Meta(db)
+        self.events, self.blobs = Events(db), Blobs(db)
+        self.inbox, self.outbox, self.jobs = Inbox(db), Outbox(db), Jobs(db)
+        self.keyboards, self.links = Keyboards(db), Links(db)
+        self.lifecycles, self.cycles = Lifecycles(db), Cycles(db)
+        self.days, self.coaches = Days(db), Coaches(db)
+        self._documents = (self.lifecycles, self.cycles, self.days, self.coaches)
+
+    def save(self) -> None:
+        for documents in self._documents:
+            documents.save()
+
+    @contextmanager
+    def decision(self) -> Iterator[None]:
+        """All of the block, or none of it. Documents loaded inside must not be kept."""
+        self.save()
+        self._db.execute("SAVEPOINT decision")
+        try:
+            yield
+            self.save()
+        except BaseException:
+            if self._db.in_transaction:  # a full disk has rolled everything back already
+                self._db.execute("ROLLBACK TO decision")
+            raise
+        finally:
+            if self._db.in_transaction:
+                self._db.execute("RELEASE decision")
+            for documents in self._documents:
+                documents.forget()
