@@ -1,0 +1,1 @@
+"""The demo: the real service against the stand-in Telegram, in a browser."""
