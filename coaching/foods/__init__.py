@@ -1,0 +1,1 @@
+"""Foods: the built-in table, imported lists, meals logged in words, and meal plans."""
