@@ -31,20 +31,19 @@ def _eats_very_little(days: Sequence[Day]) -> bool:
 
 
 def _loses_very_fast(days: Sequence[Day]) -> bool:
-    """Over two weeks if they are well weighed, else over four.
+    return any(_too_steep(_last(count, days)) for count in (8, 15, 29))
 
-    A diet's first week sheds water, so the shorter the span, the faster the loss must be.
-    """
-    for window in (15, 29):
-        weights = [(day.on, kg) for day in _last(window, days) if (kg := weight_of(day))]
-        if len(weights) < 5 or (span := (weights[-1][0] - weights[0][0]).days) < 6:
-            continue
-        # The median of the slopes between all pairs (Theil-Sen) is not moved by one typo.
-        kg_a_day = median(
-            (kg - later_kg) / (later - on).days
-            for (on, kg), (later, later_kg) in combinations(weights, 2)
-        )
-        lost_percent = 100 * kg_a_day * span / median(kg for _, kg in weights)
-        water_percent = 1.5
-        return lost_percent - water_percent > float(threshold("very_fast_loss_percent")) * span / 7
-    return False
+
+def _too_steep(days: Sequence[Day]) -> bool:
+    """Water is allowed for once, so the shorter the span, the faster the loss must be."""
+    weights = [(day.on, kg) for day in days if (kg := weight_of(day))]
+    if len(weights) < 5 or (span := (weights[-1][0] - weights[0][0]).days) < 6:
+        return False
+    # The median of the slopes between all pairs (Theil-Sen) is not moved by one typo.
+    kg_a_day = median(
+        (kg - later_kg) / (later - on).days
+        for (on, kg), (later, later_kg) in combinations(weights, 2)
+    )
+    lost_percent = 100 * kg_a_day * span / median(kg for _, kg in weights)
+    allowed = threshold("very_fast_loss_percent") * span / 7 + threshold("water_swing_percent")
+    return lost_percent > allowed

@@ -2,6 +2,8 @@
 
 import typer
 
+from kkini.commands import trend
+
 # A traceback with local variables would print the token and customers' words.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -11,3 +13,4 @@ def main() -> None:
     """kkini: a self-hosted Telegram bot for nutrition coaches."""
 
 
+app.command("trend")(trend.trend)

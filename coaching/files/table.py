@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
+from typing import Any
 
 from coaching.files.problem import FileProblem
 
@@ -129,16 +130,18 @@ def _read_xlsx(data: bytes) -> list[list[Row]]:
             raise FileProblem("too_large_unpacked", limit=MAX_UNPACKED_MEGABYTES)
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = []
-            for sheet in book.worksheets:
-                if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # some programs state the wrong size
-                    sheets.append(_rows([*map(_cell_text, row)] for row in sheet.values))
-            return sheets
+            return [_sheet_rows(sheet) for sheet in book if sheet.sheet_state == "visible"]
     except FileProblem:
         raise
     except Exception:  # a damaged workbook can fail anywhere in zipfile, XML or openpyxl
         raise FileProblem("not_a_table") from None
+
+
+def _sheet_rows(sheet: Any) -> list[Row]:
+    sheet.reset_dimensions()  # some programs state the wrong size
+    rows = _rows([*map(_cell_text, row)] for row in sheet.values)
+    width = max((len(row.cells) for row in rows), default=0)
+    return [Row(row.number, row.cells + [""] * (width - len(row.cells))) for row in rows]
 
 
 def _cell_text(value: object) -> str:
