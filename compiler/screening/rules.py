@@ -1,0 +1,87 @@
+"""What the vocabulary is made of: rules that raise a signal, and excuses that take it back."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from compiler.screening.notation import EDGE, to_regex
+
+NEARBY_CHARS = 90
+CLAUSE_CHARS = 60
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """Compiled on first use: most patterns are never needed."""
+
+    source: str
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return re.compile(to_regex(self.source) + EDGE)
+
+    @cached_property
+    def _whole_words(self) -> re.Pattern[str]:
+        return re.compile(EDGE + to_regex(self.source) + EDGE)
+
+    @cached_property
+    def _ending(self) -> re.Pattern[str]:
+        return re.compile(EDGE + to_regex(self.source) + " ?$")
+
+    def precedes(self, mention: "Mention") -> bool:
+        start = max(0, mention.start - CLAUSE_CHARS)
+        return bool(self._ending.search(mention.text, start, mention.start))
+
+    def follows(self, mention: "Mention") -> bool:
+        return bool(self.regex.match(mention.text, mention.end))
+
+    def is_near(self, mention: "Mention") -> bool:
+        start = max(0, mention.start - NEARBY_CHARS)
+        return bool(self._whole_words.search(mention.text, start, mention.end + NEARBY_CHARS))
+
+
+@dataclass(frozen=True)
+class Mention:
+    """The stretch of a respelled message that a rule's phrase matched."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Context:
+    """What must, and must not, stand around a mention. A part left out asks for nothing."""
+
+    before: Pattern | None = None
+    after: Pattern | None = None
+    near: Pattern | None = None
+    unless: Pattern | None = None
+
+    def fits(self, mention: Mention) -> bool:
+        return (
+            (not self.after or self.after.follows(mention))
+            and (not self.before or self.before.precedes(mention))
+            and (not self.near or self.near.is_near(mention))
+            and not (self.unless and self.unless.is_near(mention))
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    kind: str
+    term: str
+    context: Context
+    excuses: tuple[Context, ...]
+
+    def holds(self, mention: Mention) -> bool:
+        return self.context.fits(mention) and not any(e.fits(mention) for e in self.excuses)
+
+
+@dataclass(frozen=True, eq=False)
+class Phrase:
+    """One way to say what a rule looks for: any of its cues, and then the rest."""
+
+    rule: Rule
+    cues: frozenset[str]
+    rest: Pattern
