@@ -128,13 +128,13 @@ class User:
         return self.chat.toasts
 
     @property
-    def commands(self) -> list[str]:
+    def commands(self) -> dict[str, str]:
         """The command menu: the narrowest scope that has one, in their language if possible."""
         for scope, chat_id in [("chat", self.id), ("all_private_chats", None), ("default", None)]:
             for language in (self.language_code or "", ""):
                 if menu := self._world.menus.get((scope, chat_id, language)):
-                    return [entry["command"] for entry in menu]
-        return []
+                    return {entry["command"]: entry["description"] for entry in menu}
+        return {}
 
     async def expect(
         self, wanted: str | Callable[[Message], object] = "", deadline: float = 10

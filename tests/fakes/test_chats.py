@@ -157,9 +157,9 @@ async def test_the_narrowest_command_menu_wins(api, haneul):
     scope = {"type": "chat", "chat_id": 11}
     await api("setMyCommands", commands=[{"command": "help", "description": "a"}])
     await api("setMyCommands", commands=[{"command": "queue", "description": "a"}], scope=scope)
-    assert haneul.commands == ["queue"]
+    assert haneul.commands == {"queue": "a"}
     await api("deleteMyCommands", scope=scope)
-    assert haneul.commands == ["help"]
+    assert haneul.commands == {"help": "a"}
 
 
 async def test_expect_ignores_what_came_before_the_last_action_and_shows_the_chat(api, haneul):
