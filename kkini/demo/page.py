@@ -16,6 +16,7 @@ from pydantic import BaseModel, Field, ValidationError
 from compiler.catalogue import Catalogue, Language
 from compiler.digests import Json
 from fakes.telegram.chats import Message
+from fakes.telegram.delivery import LOOPBACK
 from fakes.telegram.limits import TEXT_CHARACTERS
 from fakes.telegram.people import User
 from fakes.telegram.server import FakeTelegram
@@ -26,7 +27,7 @@ from kkini.demo.steps import STEPS, guide
 
 STATIC = Path(__file__).parent / "static"
 WORDS = Catalogue("kkini.demo", "page")
-LOOPBACK = {"127.0.0.1", "::1", "localhost"}
+DAY_SECONDS = 24 * 3600
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -177,11 +178,14 @@ class _Page:
     async def _scene(self, customer: User) -> Json:
         status = await self.status(customer.id)
         link_waiting = any(self._bot_link in message.text for message in self.coach.received[-3:])
+        now = int(self.telegram.clock.now())
+        new_day = all(now - m.date >= DAY_SECONDS for m in customer.messages if not m.from_bot)
         return {
-            "today": int(self.telegram.clock.now()) // 60 * 60,
+            "today": now - now % 60,
             "phase": status["phase"],
             "cycle": status["cycle"],
-            **guide(status, link_waiting=link_waiting)._asdict(),
+            "field": status["field"],
+            **guide(status, link_waiting=link_waiting, new_day=new_day)._asdict(),
             "coach": phone(self.coach, samples.for_coach(status, self.language)),
             "customer": phone(customer, samples.for_customer(status, customer)),
         }

@@ -43,14 +43,16 @@ _BY_STAGE: dict[str, Guide] = {
 }
 
 
-def guide(status: Json, *, link_waiting: bool) -> Guide:
+def guide(status: Json, *, link_waiting: bool, new_day: bool) -> Guide:
     """A customer has no phase until they open an invite, so the link in the chat stands in."""
     phase, asked = status["phase"], status["field"]
     if phase is None:
         return _OPEN_LINK if link_waiting else _INVITE
     if phase == Phase.ACTIVE:
-        answering = Guide("checkin", "answer", "customer")
-        return answering if asked else _BY_STAGE.get(status["cycle"], _CHECK_IN)
+        if asked:
+            return Guide("checkin", "answer", "customer")
+        reply = _BY_STAGE.get(status["cycle"], _CHECK_IN)
+        return _CHECK_IN if new_day and reply.step == "delivery" else reply
     if phase == Phase.ONBOARDING_COLLECTING and asked:
         return Guide("questions", "answer", "customer")
     return _BY_PHASE.get(phase, _ENDED)

@@ -12,7 +12,8 @@ export const summary = (message) => message.text || words[`kind.${message.kind}`
 
 export function drawMessage(message, phone) {
   const stamp = `${message.edits ? words.edited : ""} ${timeOf(message.date)}`;
-  const bubble = element("div", { className: "bubble" },
+  const bare = message.kind === "photo" && !message.text;
+  const bubble = element("div", { className: bare ? "bubble bare" : "bubble" },
     message.quote && element("blockquote", {}, summary(message.quote)),
     message.kind !== "text" && attachment(message, phone),
     element("p", {}, ...richText(message, phone), element("time", {}, stamp)),

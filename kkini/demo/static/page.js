@@ -30,7 +30,7 @@ function show(scene) {
   });
   byId("hint").textContent = words[`hint.${scene.hint}`];
   byId("phase").textContent = [scene.phase, scene.cycle].filter(Boolean).join(" · ");
-  Object.assign(byId("phase").dataset, { phase: scene.phase ?? "", cycle: scene.cycle ?? "" });
+  for (const name of ["phase", "cycle", "field"]) byId("phase").dataset[name] = scene[name] ?? "";
   byId("today").textContent = dayOf(scene.today);
   byId("offline").hidden = true;
   document.body.classList.add("ready");
