@@ -30,11 +30,12 @@ def propose(
     if not points or not points[-1].enough:
         return None
     now = points[-1]
+    expenditure_kcal = int(round(now.expenditure_kcal, -1))
     sheet = profile_sheet(
         profile,
         now.on,
         round(now.trend_kg, 1),
-        expenditure_kcal=now.expenditure_kcal,
+        expenditure_kcal=expenditure_kcal,
         current_kcal=targets.calories_kcal,
     )
     sheet.apply("calorie_floor")
@@ -47,7 +48,7 @@ def propose(
         return None
     return Adjustment(
         calories_kcal=calories,
-        expenditure_kcal=round(now.expenditure_kcal),
+        expenditure_kcal=expenditure_kcal,
         expenditure_sd=round(now.expenditure_sd),
         traces=(sheet.trace("calories_kcal"),),
     )

@@ -69,7 +69,8 @@ def compute_targets(
             raise CannotCompute("out_of_range", name)
         sheet.apply("set_by_coach", name, chosen=f"chosen_{name}")
     _share_energy(sheet, overrides)
-    _check_possible(sheet)
+    if overrides:
+        _check_possible(sheet)
     per_meal = {name: int(sheet.apply("per_meal", f"meal_{name}", daily=name)) for name in FLOORS}
     return Targets(
         **{name: int(sheet[name]) for name in _FIGURES},

@@ -1,11 +1,13 @@
 """Weight trend and energy expenditure, from the scale and the food log.
 
-A Kalman filter follows four quantities:
+A Kalman filter follows five quantities:
 
     tissue       kg; moves by (intake - expenditure) / 7,700 a day
     water        kg; comes and goes over days, and follows what was eaten
     expenditure  kcal a day, in the calories that this person logs; drifts
-    balance      the usual intake - expenditure, which stands in on days with no full log
+    balance      the usual intake - expenditure, which stands in on days with no log
+    unwritten    on oddly low days, the share of the shortfall that was eaten but not logged:
+                 near 1 for someone who stops logging at lunch, near 0 for someone who fasts
 
 The morning's scale reads tissue + water. A day's food shows from the next morning on.
 """
@@ -18,7 +20,7 @@ from datetime import date, timedelta
 from statistics import median
 
 from coaching.days import Day
-from coaching.kalman import Belief
+from coaching.kalman import Belief, Vector
 
 KCAL_PER_KG = 7700  # Hall 2008
 UPKEEP_KCAL_PER_KG = 22  # a lighter body spends less
@@ -33,14 +35,30 @@ UNLOGGED_SD_KG = 0.09
 DRIFT_SD_KCAL = 14
 BALANCE_SD_KCAL = 70
 BALANCE_MEMORY = 0.9
-UNLOGGED_MEMORY = 0.985
+UNLOGGED_MEMORY = 0.95  # with no log for weeks, the balance fades toward zero
 
 DOUBT_SD = 2.0  # a weight further than this from the forecast counts for less
 TYPO_SD = 5.0  # and further than this, for nothing, unless the next ones agree with it
 HUMAN_KG = (25, 350)
 
-_SCALE = (1, 1, 0, 0)
-_EXPENDITURE = (0, 0, 1, 0)
+_ADAPTED = ADAPTATION * (1 - BALANCE_MEMORY)
+_CARRIED_OVER = (
+    (1, 0, 0, 0, 0),
+    (0, WATER_MEMORY, 0, 0, 0),
+    (0, 0, 1, -_ADAPTED, 0),
+    (0, 0, 0, BALANCE_MEMORY, 0),
+    (0, 0, 0, 0, 1),
+)
+_EFFECT_OF_A_KCAL = (
+    1 / KCAL_PER_KG,
+    WATER_KG_PER_KCAL,
+    UPKEEP_KCAL_PER_KG / KCAL_PER_KG + _ADAPTED,
+    1 - BALANCE_MEMORY,
+    0,
+)
+_SCALE = (1, 1, 0, 0, 0)
+_EXPENDITURE = (0, 0, 1, 0, 0)
+_UNWRITTEN = (0, 0, 0, 0, 1)
 
 
 @dataclass(frozen=True)
@@ -65,7 +83,7 @@ def estimate(days: Sequence[Day], prior_kcal: float | None = None) -> list[Trend
         return []
     first = min(weights)
     body = _Body(weights[first], prior_kcal)
-    log = FoodLog()
+    log = _FoodLog()
     weighed: deque[bool] = deque(maxlen=28)
     logged: deque[bool] = deque(maxlen=28)
     points = []
@@ -73,8 +91,8 @@ def estimate(days: Sequence[Day], prior_kcal: float | None = None) -> list[Trend
         on = first + timedelta(offset)
         weighed.append(on in weights and body.weigh(weights[on]))
         points.append(body.point(on, well_recorded=sum(weighed) >= 8 and sum(logged) >= 14))
-        intake = log.full_intake(by_date[on]) if on in by_date else None
-        logged.append(intake is not None)
+        intake = log.read(by_date[on]) if on in by_date else None
+        logged.append(intake is not None and not intake.shortfall)
         if intake is None:
             body.pass_unlogged_day()
         else:
@@ -88,32 +106,40 @@ def weight_of(day: Day) -> float | None:
     return kg if HUMAN_KG[0] <= kg <= HUMAN_KG[1] else None
 
 
-class FoodLog:
+@dataclass(frozen=True)
+class _Intake:
+    kcal: float
+    shortfall: float = 0  # against the usual day, if this one is oddly low
+
+
+class _FoodLog:
     """Tells a full day's intake from half a day's, or a typo, by the days before it."""
 
     def __init__(self) -> None:
         self._recent: deque[float] = deque(maxlen=11)
 
-    def full_intake(self, day: Day) -> float | None:
+    def read(self, day: Day) -> _Intake | None:
         kcal = float(day.values.get("calories_kcal") or 0)
         if day.partial or not 0 < kcal <= 12_000:
             return None
         # A doubted day is remembered too, so that a lasting change soon becomes the usual.
         self._recent.append(kcal)
         if len(self._recent) < 4:
-            return kcal if 700 <= kcal <= 6000 else None
+            return _Intake(kcal) if 700 <= kcal <= 6000 else None
         usual = median(self._recent)
+        if kcal > max(3.5 * usual, 5000):
+            return None
+        # The steadier the eater, the sooner a low day is odd.
         spread = 1.5 * median(abs(other - usual) for other in self._recent)
-        # The steadier the eater, the sooner a low day is a log that stopped at lunch.
         lowest = min(max(usual - 3 * spread, 0.5 * usual), 0.65 * usual)
-        return kcal if lowest <= kcal <= 3.5 * usual else None
+        return _Intake(kcal, usual - kcal if kcal < lowest else 0)
 
 
 class _Body:
     def __init__(self, first_kg: float, prior_kcal: float | None) -> None:
         self._belief = Belief(
-            mean=(first_kg, 0, prior_kcal or 1000 + 18 * first_kg, 0),
-            sd=(5, 2 * WATER_SD * first_kg, 400 if prior_kcal else 550, 500),
+            mean=(first_kg, 0, prior_kcal or 1000 + 18 * first_kg, 0, 0.9),
+            sd=(5, 2 * WATER_SD * first_kg, 400 if prior_kcal else 550, 500, 0.35),
         )
         self._hints_wanted = 0 if prior_kcal else 7
         self._doubted: list[float] = []
@@ -131,11 +157,16 @@ class _Body:
         self._belief.observe(
             _SCALE, kg, (variance + noise) * max(1, distance / DOUBT_SD) - variance
         )
+        if self._belief.mean[4] < 0:  # nobody eats less than they wrote on a low day
+            self._belief.observe(_UNWRITTEN, 0, 0.05**2)
+        self._learn_noisiness(distance)
+        return True
+
+    def _learn_noisiness(self, distance: float) -> None:
         self._weighings += 1
         learning_rate = max(1 / (self._weighings + 15), 0.02)
         self._noisiness *= 1 + learning_rate * (min(distance**2, 6) - 1)
         self._noisiness = min(max(self._noisiness, 0.2), 5)
-        return True
 
     def _doubt(self, kg: float, expected: float) -> bool:
         """Three odd weights that agree are a new scale or a wrong start, and no energy."""
@@ -143,45 +174,32 @@ class _Body:
         if len(self._doubted) < min(3, self._weighings + 1):
             return False
         self._belief.mean[0] += kg - expected
-        self._belief.widen((5, 0, 0, 0))
+        self._belief.widen((5, 0, 0, 0, 0))
         return self.weigh(kg)
 
-    def eat(self, kcal: float) -> None:
+    def eat(self, intake: _Intake) -> None:
         if self._hints_wanted:
             # With no profile, the first week's intake is the best hint of a person's size.
             self._hints_wanted -= 1
-            self._belief.observe(_EXPENDITURE, kcal + 250, 1500**2)
-        tissue, water, new = 1 / KCAL_PER_KG, WATER_KG_PER_KCAL, 1 - BALANCE_MEMORY
-        upkeep, adapted = UPKEEP_KCAL_PER_KG * tissue, ADAPTATION * new
-        self._belief.advance(
-            transition=(
-                (1, 0, -tissue, 0),
-                (0, WATER_MEMORY, -water, 0),
-                (0, 0, 1 - upkeep - adapted, -adapted),
-                (0, 0, -new, BALANCE_MEMORY),
-            ),
-            shift=(tissue * kcal, water * kcal, (upkeep + adapted) * kcal, new * kcal),
-        )
-        self._add_noise(TISSUE_SD_KG)
+            self._belief.observe(_EXPENDITURE, intake.kcal + intake.shortfall + 250, 1500**2)
+        tissue_sd_kg = math.hypot(TISSUE_SD_KG, 0.3 * intake.shortfall / KCAL_PER_KG)
+        self._pass_day(intake.kcal, (0, 0, -1, 0, intake.shortfall), tissue_sd_kg)
 
     def pass_unlogged_day(self) -> None:
-        self._belief.advance(
-            transition=(
-                (1, 0, 0, 1 / KCAL_PER_KG),
-                (0, WATER_MEMORY, 0, WATER_KG_PER_KCAL),
-                (0, 0, 1, UPKEEP_KCAL_PER_KG / KCAL_PER_KG),
-                (0, 0, 0, UNLOGGED_MEMORY),
-            ),
-            shift=(0, 0, 0, 0),
-        )
-        self._add_noise(UNLOGGED_SD_KG)
+        self._pass_day(0, (0, 0, 0, UNLOGGED_MEMORY, 0), UNLOGGED_SD_KG)
 
-    def _add_noise(self, tissue_sd_kg: float) -> None:
+    def _pass_day(self, kcal: float, weights: Vector, tissue_sd_kg: float) -> None:
+        """The day's surplus is `kcal` plus the five quantities, each times its weight."""
+        transition = [
+            [kept + effect * weight for kept, weight in zip(row, weights, strict=True)]
+            for row, effect in zip(_CARRIED_OVER, _EFFECT_OF_A_KCAL, strict=True)
+        ]
+        self._belief.advance(transition, [effect * kcal for effect in _EFFECT_OF_A_KCAL])
         water_sd_kg = math.sqrt(self._noisiness) * WATER_SD * self._belief.mean[0]
-        self._belief.widen((tissue_sd_kg, water_sd_kg, DRIFT_SD_KCAL, BALANCE_SD_KCAL))
+        self._belief.widen((tissue_sd_kg, water_sd_kg, DRIFT_SD_KCAL, BALANCE_SD_KCAL, 0.01))
 
     def point(self, on: date, *, well_recorded: bool) -> TrendPoint:
-        tissue, _, expenditure, balance = self._belief.mean
+        tissue, _, expenditure, balance, _ = self._belief.mean
         expenditure_sd = math.sqrt(self._belief.covariance[2][2])
         # Water that the usual intake keeps in the body is part of what the scale will show.
         settled_water = balance * WATER_KG_PER_KCAL / (1 - WATER_MEMORY)

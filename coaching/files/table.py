@@ -85,7 +85,7 @@ def _likely_encodings(data: bytes) -> list[str]:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return ["utf-16"]
     start = data[:4096]
-    if 0 in start:  # UTF-16 with no mark: the zero bytes are the high halves of ASCII letters
+    if start.count(0) > len(start) / 10:  # UTF-16 with no mark: ASCII letters are half zeros
         return ["utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"]
     # Any bytes pass for Western text, so damaged Korean must not be allowed to fall through.
     korean = re.search(rb"[\x80-\xff]{4}", data)
