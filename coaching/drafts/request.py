@@ -1,0 +1,70 @@
+"""Everything that a draft may be written from."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Literal
+
+from coaching.days import Day
+from coaching.targets import Targets
+from compiler.catalogue import Language
+from compiler.digests import Json, digest
+
+WEEK = timedelta(days=7)
+
+
+@dataclass(frozen=True)
+class DraftRequest:
+    kind: Literal["daily", "weekly"]
+    language: Language
+    profile: Json
+    targets: Targets
+    days: tuple[Day, ...]  # oldest first
+    answering: tuple[date, ...]
+    recent_replies: tuple[str, ...]  # newest last
+    numbers: bool
+    held: bool
+    # A hold was cleared with limits: no talk of weight, of eating less or of moving more.
+    limited: bool
+    # Known only to the record, so that its root cannot be found by guessing a day's figures.
+    salt: str
+    today: date
+
+    @property
+    def last_on(self) -> date:
+        """The last day that the reply speaks of."""
+        latest_logged = self.days[-1].on if self.days else self.today
+        return max(self.answering, default=latest_logged)
+
+    @property
+    def covered(self) -> tuple[Day, ...]:
+        """The logged days that the reply speaks of; a review takes the whole week."""
+        if self.kind == "weekly":
+            return self.week_until(self.last_on)
+        return tuple(day for day in self.days if day.on in self.answering)
+
+    @property
+    def note(self) -> str:
+        """The customer's words that await a reply. A review has none: each day had its own."""
+        days = self.covered if self.kind == "daily" else ()
+        return "\n".join(day.values["note"] for day in days if day.values.get("note"))
+
+    def week_until(self, last_on: date) -> tuple[Day, ...]:
+        return tuple(day for day in self.days if last_on - WEEK < day.on <= last_on)
+
+    def to_input(self) -> Json:
+        """The input stage of a run: small, yet bound to all of the request."""
+        days = [[d.on.isoformat(), d.values, d.photos, d.estimated, d.partial] for d in self.days]
+        return {
+            "kind": self.kind,
+            "language": self.language,
+            "today": self.today.isoformat(),
+            "answering": [on.isoformat() for on in self.answering],
+            "numbers": self.numbers,
+            "held": self.held,
+            "limited": self.limited,
+            "salt": self.salt,
+            "profile_digest": digest(self.profile),
+            "targets_digest": digest(self.targets.to_json()),
+            "days_digest": digest(days),
+            "replies_digest": digest(list(self.recent_replies)),
+        }
