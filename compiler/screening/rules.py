@@ -56,15 +56,21 @@ class Context:
     before: Pattern | None = None
     after: Pattern | None = None
     near: Pattern | None = None
-    unless: Pattern | None = None
+    unless: Pattern | None = None  # nearby too
+    despite: Pattern | None = None  # nearby, and overrules `unless`
 
     def fits(self, mention: Mention) -> bool:
         return (
             (not self.after or self.after.follows(mention))
             and (not self.before or self.before.precedes(mention))
             and (not self.near or self.near.is_near(mention))
-            and not (self.unless and self.unless.is_near(mention))
+            and not self._is_ruled_out(mention)
         )
+
+    def _is_ruled_out(self, mention: Mention) -> bool:
+        if not self.unless or not self.unless.is_near(mention):
+            return False
+        return not (self.despite and self.despite.is_near(mention))
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,7 @@ _PAUSE = re.compile(
 )  # the last: ㅋㅋ ㅎㅎ ㅜㅜ ㅠㅠ
 _NOISE = re.compile(r"[^a-z0-9가-힣\u1100-\u11ff.,?]{2,}|[^a-z0-9가-힣\u1100-\u11ff.,? ]")
 _DRAWL = re.compile(r"([a-z가-힣])\1{2,}")
+_LOOSE_FINAL = re.compile(r"([가-힣])([ᄀᄂᄅᄆᄇᄉᄋᄑ])(?![\u1100-\u11ff])")
 _VOWELS = "aeiou"
 
 # Finals that are commonly mistyped, by their index in a syllable: 했 is 햇, 싶 is 십, 않 is 안.
@@ -58,4 +59,10 @@ class Speller:
 
 
 def _fold(text: str) -> str:
-    return blur(unicodedata.normalize("NFKC", text).lower())
+    return blur(_LOOSE_FINAL.sub(_close_syllable, unicodedata.normalize("NFKC", text).lower()))
+
+
+def _close_syllable(found: re.Match[str]) -> str:
+    """A word typed letter by letter (ㅈㅜㄱ) comes out of NFKC with its final loose (주ㄱ)."""
+    final = unicodedata.lookup(unicodedata.name(found[2]).replace("CHOSEONG", "JONGSEONG"))
+    return unicodedata.normalize("NFC", found[1] + final)
