@@ -8,10 +8,12 @@ from importlib.resources import files
 from typing import Any
 
 from compiler.screening.notation import EDGE, any_of, spell_out, with_concepts
-from compiler.screening.rules import Context, Mention, Pattern, Phrase, Rule
+from compiler.screening.rules import NEARBY_CHARS, Context, Mention, Pattern, Phrase, Rule
 from compiler.screening.spelling import Speller, blur
 
 Table = Mapping[str, Any]
+
+_REACH_CHARS = 2 * NEARBY_CHARS  # a phrase, and what is near its end
 
 
 class Lexicon:
@@ -27,8 +29,14 @@ class Lexicon:
     def mentions(self, message: str) -> Iterator[tuple[Rule, Mention]]:
         """One scan finds the cues; only a phrase whose cue is there is tried."""
         text = self.speller.respell(message)
+        seen: set[str] = set()
         for found in self._longest_cue.finditer(text):
             start, longest_end = found.span(1)
+            if start >= _REACH_CHARS:  # words pasted over and over need only one reading
+                surroundings = text[start - _REACH_CHARS : start + _REACH_CHARS]
+                if surroundings in seen:
+                    continue
+                seen.add(surroundings)
             for end in range(longest_end, start, -1):
                 for phrase in self._by_cue.get(text[start:end], ()):
                     if rest := phrase.rest.regex.match(text, end):

@@ -18,11 +18,9 @@ _VOWELS = "aeiou"
 
 # Finals that are commonly mistyped, by their index in a syllable: 했 is 햇, 싶 is 십, 않 is 안.
 _FINAL_SLIPS = {20: 19, 26: 17, 6: 4}
-_SYLLABLE_SLIPS = {
-    syllable + written: syllable + read
-    for syllable in range(ord("가"), ord("힣"), 28)
-    for written, read in _FINAL_SLIPS.items()
-}
+_SYLLABLE_SLIPS = list(range(ord("힣") + 1))  # `translate` is slow to miss a key of a dict
+for _written, _read in _FINAL_SLIPS.items():
+    _SYLLABLE_SLIPS[ord("가") + _written :: 28] = _SYLLABLE_SLIPS[ord("가") + _read :: 28]
 
 
 def blur(text: str) -> str:
