@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from compiler.screening.notation import EDGE, any_of, spell_out, with_concepts
-from compiler.screening.rules import NEARBY_CHARS, Context, Mention, Pattern, Phrase, Rule
+from compiler.screening.rules import NEARBY_CHARS, Context, Excuse, Mention, Pattern, Phrase, Rule
 from compiler.screening.spelling import Speller, blur
 
 Table = Mapping[str, Any]
@@ -55,19 +55,20 @@ class _Reader:
 
     def phrases(self) -> Iterator[Phrase]:
         excuses = [e for name in self._own["excused_by"] for e in self._shared["excuses"][name]]
-        contexts = tuple(map(self._context, excuses + self._own.get("excuses", [])))
+        excuses += self._own.get("excuses", [])
+        contexts = tuple(Excuse(**self._patterns(excuse)) for excuse in excuses)
         names = [
             {"term": term, "says": [says]} for term, says in self._own.get("names", {}).items()
         ]
         for entry in names + self._own.get("rules", []):
-            rule = Rule(self._kind, entry["term"], self._context(entry), contexts)
+            rule = Rule(self._kind, entry["term"], Context(**self._patterns(entry)), contexts)
             for saying in entry["says"]:
                 cue, _, rest = self._expand(saying).partition(" >")
                 yield Phrase(rule, frozenset(spell_out(cue)), Pattern(rest))
 
-    def _context(self, entry: Table) -> Context:
+    def _patterns(self, entry: Table) -> dict[str, Pattern]:
         parts = entry.keys() - {"term", "says"}
-        return Context(**{part: Pattern(self._expand(entry[part])) for part in parts})
+        return {part: Pattern(self._expand(entry[part])) for part in parts}
 
     def _expand(self, pattern: str) -> str:
         return blur(with_concepts(_joined(pattern), self._concepts))
@@ -75,7 +76,7 @@ class _Reader:
 
 def _joined(pattern: str) -> str:
     """Each line of a long pattern is one more alternative."""
-    return "|".join(line.strip() for line in pattern.strip().splitlines())
+    return "|".join(pattern.splitlines())
 
 
 def _read(name: str) -> Table:

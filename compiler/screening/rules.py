@@ -9,6 +9,12 @@ from compiler.screening.notation import EDGE, to_regex
 NEARBY_CHARS = 90
 CLAUSE_CHARS = 60
 
+# Korean chat often has no full stops, but its sentences end in telltale ways. A reason that is
+# tacked on ("기절했어요 너무 피곤해서요") still belongs to the sentence before it.
+_SENTENCE_END = re.compile(
+    r"(?:[.?]|(?<![필중주수]요)(?<=.[요죠]|니다)[ ,])(?![^.?요]{0,20}(?:서요?|거든요)\W*$)"
+)
+
 
 @dataclass(frozen=True)
 class Pattern:
@@ -39,6 +45,16 @@ class Pattern:
         start = max(0, mention.start - NEARBY_CHARS)
         return bool(self._whole_words.search(mention.text, start, mention.end + NEARBY_CHARS))
 
+    def shares_sentence(self, mention: "Mention") -> bool:
+        start, end = max(0, mention.start - NEARBY_CHARS), mention.end + NEARBY_CHARS
+        for stop in _SENTENCE_END.finditer(mention.text, start, end):
+            if stop.end() <= mention.start:
+                start = stop.start()
+            elif stop.end() > mention.end:
+                end = stop.end()
+                break
+        return bool(self._whole_words.search(mention.text, start, end))
+
 
 @dataclass(frozen=True)
 class Mention:
@@ -56,7 +72,7 @@ class Context:
     before: Pattern | None = None
     after: Pattern | None = None
     near: Pattern | None = None
-    unless: Pattern | None = None  # nearby too
+    unless: Pattern | None = None  # in the same sentence: a word about lunch must not hide danger
     despite: Pattern | None = None  # nearby, and overrules `unless`
 
     def fits(self, mention: Mention) -> bool:
@@ -68,9 +84,19 @@ class Context:
         )
 
     def _is_ruled_out(self, mention: Mention) -> bool:
-        if not self.unless or not self.unless.is_near(mention):
+        if not self.unless or not self._reaches(self.unless, mention):
             return False
         return not (self.despite and self.despite.is_near(mention))
+
+    def _reaches(self, unless: Pattern, mention: Mention) -> bool:
+        return unless.shares_sentence(mention)
+
+
+class Excuse(Context):
+    """A context that takes a mention back. What overrules it may stand in another sentence."""
+
+    def _reaches(self, unless: Pattern, mention: Mention) -> bool:
+        return unless.is_near(mention)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +104,7 @@ class Rule:
     kind: str
     term: str
     context: Context
-    excuses: tuple[Context, ...]
+    excuses: tuple[Excuse, ...]
 
     def holds(self, mention: Mention) -> bool:
         return self.context.fits(mention) and not any(e.fits(mention) for e in self.excuses)
