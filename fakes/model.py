@@ -74,11 +74,11 @@ class FakeModel:
         self._script(lambda _: _completion(content))
 
     def draft(self, *claims: str) -> None:
-        def citing_the_first_point(data: Json) -> Response:
-            evidence = [data["points"][0]["id"]]
+        def citing_every_point(data: Json) -> Response:
+            evidence = [point["id"] for point in data["points"]]
             return _completion({"claims": [{"text": c, "evidence": evidence} for c in claims]})
 
-        self._script(citing_the_first_point)
+        self._script(citing_every_point)
 
     def fail(self, fault: str) -> None:
         if fault not in FAULTS:

@@ -48,7 +48,7 @@ def prepare(request: DraftRequest, model: ModelProfile, edits: Sequence[str]) ->
     work = lay_groundwork(request, digest(asdict(model)))
     if isinstance(work, Run):
         return work
-    data = _data(work) | {"voice": voice_of(edits)}
+    data: Json = _data(work) | {"voice": voice_of(edits)}
     reminders = [work.preflight.reminder] if work.preflight.reminder else []
     reminders += ["limited"] * request.limited + ["no_numbers"] * (not request.numbers)
     messages = chat("draft", request.language, data, reminders, cap=work.preflight.cap)
@@ -77,10 +77,12 @@ def finish(prompt: Prompt, raw: str) -> Run:
     chain = chain.then("parsed_claims", {"claims": [claim.model_dump() for claim in claims]})
 
     work, text = prompt.work, "\n\n".join(claim.text for claim in claims)
-    findings = (
-        *check_against(text, work.request, work.facts),
-        *_check_claims(claims, prompt),
-        *check_conduct(text, work.request),
+    findings = dict.fromkeys(
+        (
+            *check_against(text, work.request, work.facts),
+            *_check_claims(claims, prompt),
+            *check_conduct(text, work.request),
+        )
     )
     cited = {name for claim in claims for name in claim.evidence}
     chain = chain.then("verification", verification_stage(text, work.facts, cited, findings))
@@ -116,3 +118,9 @@ def _check_claims(claims: Sequence[_Claim], prompt: Prompt) -> Iterator[Finding]
         yield Finding("too_many_claims")
     if not all(claim.evidence and prompt.citable.issuperset(claim.evidence) for claim in claims):
         yield Finding("unsupported_claim")
+    cited = {name for claim in claims for name in claim.evidence}
+    lines = prompt.work.outline.lines
+    for role in ("concern", "step"):
+        keys = {line.key for line in lines if line.role == role}
+        if keys and keys.isdisjoint(cited):
+            yield Finding("missed_point")

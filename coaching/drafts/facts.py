@@ -106,15 +106,23 @@ def _day(request: DraftRequest) -> _Named:
 
 def _week(request: DraftRequest) -> _Named:
     week = request.covered
-    counted = [day for day in week if not day.partial and not is_under_way(day, request)]
     for name in _INTAKE:
         field, unit = _LOGGED[name]
-        if values := _known(counted, field):
+        if values := _intakes(week, field, request):
             yield _worked(name, unit, "average", "mean", values=values)
-    if hours := _known(week, "sleep_hours"):
+    before = _intakes(request.week_until(request.last_on - WEEK), "protein_g", request)
+    if before and _intakes(week, "protein_g", request):
+        yield _worked("protein_before", "g", "average", "mean", values=before)
+    if len(hours := _known(week, "sleep_hours")) >= _HISTORY["habit_days"]:
         yield _worked("sleep", "hours", "average", "mean_tenths", values=hours)
     if minutes := _known(week, "exercise_minutes"):
         yield _worked("exercise", "minutes", "total", "sum", values=minutes)
+
+
+def _intakes(week: Sequence[Day], field: str, request: DraftRequest) -> list[str]:
+    """Those of whole days; none, if they are too few to speak for a week."""
+    values = _known([day for day in week if not (day.partial or is_under_way(day, request))], field)
+    return values if len(values) >= _HISTORY["habit_days"] else []
 
 
 def _weights(request: DraftRequest) -> _Named:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from coaching.drafts.facts import Facts
-from coaching.drafts.policy import VOCABULARY, fold, patterns
+from coaching.drafts.facts import Fact, Facts
+from coaching.drafts.policy import VOCABULARY, fold, meanings, patterns
 
 
 def _named_groups(group: str) -> str:
@@ -17,6 +17,8 @@ _NUMBER = r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?"
 _FIGURE = re.compile(rf"(?P<number>{_NUMBER})(?:[ -]?(?:{_named_groups('units')})(?![a-z]))?", re.I)
 _SUBJECT = re.compile(_named_groups("subjects"), re.I)
 _SUBJECT_AFTER = re.compile(rf"(?: (?:more )?of|의) (?:{_named_groups('subjects')})", re.I)
+_UNITS_WITH_GAPS = ("kcal", "g", "kg")
+_NEAR = 60
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n")
 
 
@@ -26,7 +28,7 @@ class Figure:
     value: Decimal | None  # None if it is spelled out, which is never checked and never passes
     unit: str | None = None
     subject: str | None = None  # the nutrient that its grams are said to be of
-    is_target: bool = False
+    roles: frozenset[str] = frozenset()  # what the words around it say that it is
 
     def supported_by(self, facts: Facts) -> list[str]:
         return [
@@ -35,12 +37,25 @@ class Figure:
             if abs(fact.value) == self.value
             and self.unit in (None, fact.unit)
             and (self.subject is None or name.startswith(self.subject))
-            and (not self.is_target or name.endswith("_target"))
+            and self._is_used_as(name, fact)
         ]
+
+    def _is_used_as(self, name: str, fact: Fact) -> bool:
+        """A true figure can still mislead: a gap of 510 kcal is no day's allowance."""
+        if name.endswith("_target"):
+            return "target" in self.roles or self.roles.isdisjoint({"eaten", "above", "below"})
+        if "target" in self.roles:
+            return False
+        directions = self.roles & {"above", "below"}
+        if fact.source != "difference":
+            return not directions or fact.unit not in _UNITS_WITH_GAPS
+        if directions:
+            return directions == {"above" if fact.value > 0 else "below"}
+        return "apart" in self.roles
 
 
 def find_figures(text: str) -> Iterator[Figure]:
-    text = fold(text)
+    text = fold(text).replace("§", " ")
     for pattern in patterns("figures", "harmless"):
         text = pattern.sub("#", text)
     for pattern in patterns("figures", "spelled"):
@@ -58,6 +73,5 @@ def _read(found: re.Match[str]) -> Figure:
         value=Decimal(found["number"].replace(",", "")),
         unit=unit,
         subject=named.lastgroup if named and unit == "g" else None,
-        is_target=any(pattern.search(before) for pattern in patterns("figures", "target_before"))
-        or any(pattern.match(after) for pattern in patterns("figures", "target_after")),
+        roles=frozenset(meanings("roles", f"{before[-_NEAR:]}§{after[:_NEAR]}")),
     )

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from datetime import date
 
 from coaching.drafts.facts import Facts, count, main_day
-from coaching.drafts.phrases import PHRASES, Phrasebook, fill
+from coaching.drafts.foods import name_foods
+from coaching.drafts.notes import mentions
+from coaching.drafts.phrases import PHRASES, Phrasebook, fill, wordings
 from coaching.drafts.policy import POLICY, meanings
-from coaching.drafts.request import DraftRequest
-from coaching.drafts.topics import Topic
-from coaching.foods.suggest import suggest
+from coaching.drafts.request import WEEK, DraftRequest
+from coaching.drafts.topic import Topic
+from coaching.drafts.verification import check_foods
 from compiler.digests import digest
 
 _SITUATION_FIELDS = ("cooking_access", "schedule_constraints")
@@ -29,40 +31,45 @@ class Speaker:
         self._prefix = "week." if request.kind == "weekly" else ""
         # "0 minutes" and "0 kcal off" are true, but nobody says them.
         self._facts = {name: fact for name, fact in facts.items() if fact.value}
-        situation = "\n".join(request.profile.get(field) or "" for field in _SITUATION_FIELDS)
-        tags = (request.profile["goal_type"], *meanings("circumstances", situation))
+        self._tags = _tags(request)
         # Customers start at different places, so that one batch does not read as one text.
         self.turn = request.last_on.toordinal() + int(digest(request.profile)[:6], 16)
-        self._book = Phrasebook(request.language, request.recent_replies, tags, self.turn)
+        self._book = Phrasebook(request.language, request.recent_replies, self.turn)
         self._words = self._day_words()
+        self._roles_said: set[str] = set()
 
     def say(self, role: str, key: str, topic: Topic | None = None, **words: str) -> list[Line]:
         """One line, or none if the catalogue has no wording that can be filled."""
         named = {slot: (slot, fact) for slot, fact in self._facts.items()}
+        tags = self._tags | ({"also"} if role in self._roles_said else set())
+        words |= self._words
         if topic and topic.times:
             named["times"] = (f"{topic.name}_days", count(topic.times))
+        if topic and topic.history:
+            tags.add(topic.history)
+        if topic and topic.on:
+            words["when"] = self._weekday(topic.on)
         if not self._request.numbers:
             named = {}
-        words |= self._words
-        wording = self._book.choose(self._prefix + key, words, named, topic and topic.history)
-        if wording is None:
-            return []
-        text = fill(wording, words | {slot: fact for slot, (_, fact) in named.items()})
-        stated = dict(named[slot] for slot in sorted(wording.slots & named.keys()))
-        return [Line(role, key, wording.id, text, stated)]
+        values = words | {slot: fact for slot, (_, fact) in named.items()}
+        for wording in self._book.options(self._prefix + key, words, named, tags):
+            text = fill(wording, values)
+            # A restriction in the customer's own words can match any sentence.
+            if any(check_foods(text, self._request.profile)):
+                continue
+            self._book.use(wording)
+            if not (topic and topic.greets):
+                self._roles_said.add(role)
+            stated = dict(named[slot] for slot in sorted(wording.slots & named.keys()))
+            return [Line(role, key, wording.id, text, stated)]
+        return []
 
     def advise(self, name: str) -> list[Line]:
         """The next step for a topic, with foods that suit this customer."""
-        request = self._request
-        need = POLICY["topics"]["needs"].get(name, "protein")
-        match suggest(request.profile, need, request.language, seed=self.turn):
-            case (one, other, *_):
-                foods = PHRASES.text(request.language, "either", one=one, other=other)
-            case (only,):
-                foods = only
-            case _:
-                foods = PHRASES.text(request.language, "any_food")
-        return self.say("step", f"step.{name}", foods=foods)
+        name = name.removesuffix("_once")
+        if not wordings(self._request.language, f"{self._prefix}step.{name}"):
+            return []
+        return self.say("step", f"step.{name}", foods=name_foods(self._request, name, self.turn))
 
     def times_said(self, key: str) -> int:
         return self._book.times_said(self._prefix + key, POLICY["topics"]["replies_remembered"])
@@ -81,3 +88,16 @@ class Speaker:
 
     def _weekday(self, on: date) -> str:
         return PHRASES.text(self._request.language, "weekdays").splitlines()[on.weekday()]
+
+
+def _tags(request: DraftRequest) -> set[str]:
+    situation = "\n".join(request.profile.get(field) or "" for field in _SITUATION_FIELDS)
+    holds = {
+        "limited": request.limited,
+        "delicate": request.delicate,
+        "every_day": len(request.week_until(request.last_on)) == WEEK.days,
+    }
+    tags = {tag for tag in holds if holds[tag]}
+    tags.update(meanings("circumstances", situation), mentions(request.note))
+    # A goal is a matter of weight, so it colours no wording where weight is not spoken of.
+    return tags if request.delicate else tags | {request.profile["goal_type"]}

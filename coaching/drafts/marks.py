@@ -1,5 +1,6 @@
 """What one day's check-in shows, measured against the customer's targets."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from coaching.days import Day
@@ -9,6 +10,14 @@ from coaching.pack import threshold
 
 _SHARE = POLICY["share_of_target"]
 _DAY = POLICY["day"]
+
+RECOVERS_FROM = {
+    "energy_met": {"energy_high", "energy_low", "energy_very_low"},
+    "protein_met": {"protein_low"},
+    "sleep_good": {"sleep_short"},
+    "water_good": {"water_low"},
+    "condition_good": {"condition_low"},
+}
 
 
 def amount(day: Day, field: str) -> float | None:
@@ -31,8 +40,17 @@ def is_whole(day: Day, request: DraftRequest) -> bool:
     return "calories_kcal" in day.values and not day.partial and not is_under_way(day, request)
 
 
+def has_only_photos(day: Day) -> bool:
+    return day.photos > 0 and "calories_kcal" not in day.values
+
+
 def marks(day: Day, request: DraftRequest) -> frozenset[str]:
     return frozenset((*_intake_marks(day, request), *_body_marks(day)))
+
+
+def tally(request: DraftRequest) -> Counter[str]:
+    """On how many days of the past week each mark showed."""
+    return Counter(m for day in request.week_until(request.last_on) for m in marks(day, request))
 
 
 def _intake_marks(day: Day, request: DraftRequest) -> Iterator[str]:

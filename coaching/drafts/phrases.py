@@ -1,11 +1,12 @@
 """Choosing among the ways to say a thing.
 
-A message of the `phrases` catalogue holds one wording a line. `key.tag` holds wordings that suit
-only some customers or days. A wording whose slots cannot be filled is passed over, which is all
-that the mode without numbers needs: it has no figures to give.
+A message of the `phrases` catalogue holds one wording a line. A line that begins `[gain -often]`
+is only for where the tag `gain` holds and `often` does not. A wording whose slots cannot be filled
+is passed over, which is all that the mode without numbers needs: it has no figures to give.
 """
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from string import Formatter
@@ -14,6 +15,9 @@ from compiler.catalogue import Catalogue, Language, with_particle
 
 PHRASES = Catalogue("coaching", "phrases")
 
+_CONDITIONS = re.compile(r"(?:\[(.+?)\] )?(.+)")
+_FOLLOWS = "also"  # the tag of a line that comes after another of its kind
+
 
 @dataclass(frozen=True)
 class Wording:
@@ -21,7 +25,13 @@ class Wording:
     template: str
     slots: frozenset[str]
     fingerprint: str  # its longest fixed part, by which it is recognised in an earlier reply
-    tagged: bool
+    needs: frozenset[str]
+    avoids: frozenset[str]
+
+    @property
+    def edges(self) -> set[str]:
+        words = self.template.split()
+        return {words[0], words[-1]}
 
 
 class _WithParticles(Formatter):
@@ -30,13 +40,20 @@ class _WithParticles(Formatter):
 
 
 @cache
-def _wordings(language: Language, key: str, tagged: bool) -> tuple[Wording, ...]:
+def wordings(language: Language, key: str) -> tuple[Wording, ...]:
     found = []
-    for number, line in enumerate(PHRASES.messages(language).get(key, "").splitlines(), 1):
-        parts = list(Formatter().parse(line))
-        slots = frozenset(slot for _, slot, _, _ in parts if slot)
-        fingerprint = max((fixed for fixed, *_ in parts), key=len)
-        found.append(Wording(f"{key}#{number}", line, slots, fingerprint, tagged))
+    lines = _CONDITIONS.findall(PHRASES.messages(language).get(key, ""))
+    for number, (conditions, template) in enumerate(lines, 1):
+        parts = list(Formatter().parse(template))
+        wording = Wording(
+            id=f"{key}#{number}",
+            template=template,
+            slots=frozenset(slot for _, slot, _, _ in parts if slot),
+            fingerprint=max((fixed for fixed, *_ in parts), key=len),
+            needs=frozenset(tag for tag in conditions.split() if not tag.startswith("-")),
+            avoids=frozenset(tag[1:] for tag in conditions.split() if tag.startswith("-")),
+        )
+        found.append(wording)
     return tuple(found)
 
 
@@ -44,42 +61,43 @@ def fill(wording: Wording, values: Mapping[str, object]) -> str:
     return _WithParticles().vformat(wording.template, (), values)
 
 
-@dataclass(frozen=True)
 class Phrasebook:
-    language: Language
-    recent_replies: tuple[str, ...]  # newest last
-    tags: tuple[str, ...]
-    turn: int  # moves on each day, so that wordings rotate even with no replies to look at
+    """Chooses the wordings of one reply."""
 
-    def choose(
-        self, key: str, words: Iterable[str], figures: Iterable[str], tag: str | None = None
-    ) -> Wording | None:
-        """The wording unsaid for longest. Those with figures win, then those made to measure."""
-        figures = set(figures)
-        slots = figures.union(words)
-        usable = [wording for wording in self._pool(key, tag) if wording.slots <= slots]
-        usable = [wording for wording in usable if wording.slots & figures] or usable
-        if not usable:
-            return None
-        start = self.turn % len(usable)
-        rotated = usable[start:] + usable[:start]
-        return min(rotated, key=lambda wording: (self._last_said(wording), not wording.tagged))
+    def __init__(self, language: Language, recent_replies: tuple[str, ...], turn: int) -> None:
+        self._language = language
+        self._recent_replies = recent_replies  # newest last
+        self._turn = turn  # moves on each day, so that wordings rotate even with no replies
+        self._edges: set[str] = set()
+
+    def options(
+        self, key: str, words: Iterable[str], figures: Collection[str], tags: set[str]
+    ) -> list[Wording]:
+        """Those with figures first, then those unsaid for longest, then those made to measure."""
+        slots = {*words, *figures}
+        usable = [
+            wording
+            for wording in wordings(self._language, key)
+            if wording.slots <= slots and wording.needs <= tags and not wording.avoids & tags
+        ]
+        start = self._turn % (len(usable) or 1)
+        return sorted(
+            usable[start:] + usable[:start],
+            key=lambda wording: (wording.slots.isdisjoint(figures), self._staleness(wording)),
+        )
+
+    def use(self, wording: Wording) -> None:
+        self._edges |= wording.edges
 
     def times_said(self, key: str, replies: int) -> int:
         """How many of the latest replies used any wording of the key."""
-        pool = self._pool(key, "often", "recovered")
         return sum(
-            any(wording.fingerprint in reply for wording in pool)
-            for reply in self.recent_replies[-replies:]
+            any(wording.fingerprint in reply for wording in wordings(self._language, key))
+            for reply in self._recent_replies[-replies:]
         )
 
-    def _pool(self, key: str, *tags: str | None) -> list[Wording]:
-        tagged = [f"{key}.{tag}" for tag in (*tags, *self.tags) if tag]
-        return [
-            *(wording for each in tagged for wording in _wordings(self.language, each, True)),
-            *_wordings(self.language, key, False),
-        ]
-
-    def _last_said(self, wording: Wording) -> int:
-        said = (n for n, reply in enumerate(self.recent_replies) if wording.fingerprint in reply)
-        return max(said, default=-1)
+    def _staleness(self, wording: Wording) -> tuple[int, bool, bool]:
+        said = (n for n, reply in enumerate(self._recent_replies) if wording.fingerprint in reply)
+        # Two sentences of one reply that begin or end alike sound like a machine.
+        rhymes = bool(wording.edges & self._edges)
+        return max(said, default=-1), rhymes, not wording.needs - {_FOLLOWS}

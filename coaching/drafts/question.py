@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from coaching.drafts.facts import Facts
 from coaching.drafts.marks import amount, marks
+from coaching.drafts.notes import mentions
 from coaching.drafts.policy import POLICY, fold, meanings, search
 from coaching.drafts.privacy import is_sensitive
 from coaching.drafts.request import DraftRequest
@@ -69,15 +70,18 @@ def classify(request: DraftRequest, facts: Facts) -> Question:
 
 
 def note_attention(question: Question, note: str) -> list[str]:
+    told = mentions(note)
     points = {
         "question": question.asks,
         "contradiction": question.contradicts,
         "instructs": question.instructs,
-        "discouraged": "discouraged" in meanings("question", note),
+        "discouraged": "discouraged" in told,
+        "hard_news": "hard_news" in told,
         "health": "health" in meanings("sensitive", note),
-        "long_note": len(note) > POLICY["note"]["short_characters"],
     }
-    return [point for point, holds in points.items() if holds]
+    found = [point for point, holds in points.items() if holds]
+    understood = told and len(note) <= POLICY["note"]["short_characters"]
+    return found or (["note"] if note and not understood else [])
 
 
 def _count(note: str) -> int | None:

@@ -30,6 +30,11 @@ class DraftRequest:
     today: date
 
     @property
+    def delicate(self) -> bool:
+        """The reply leaves out weight, eating less and moving more."""
+        return self.limited or not self.numbers
+
+    @property
     def last_on(self) -> date:
         """The last day that the reply speaks of."""
         latest_logged = self.days[-1].on if self.days else self.today

@@ -2,30 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from statistics import fmean
 
-from coaching.days import Day
 from coaching.drafts.facts import Facts, main_day
-from coaching.drafts.marks import is_whole, marks
-from coaching.drafts.policy import POLICY, meanings
+from coaching.drafts.marks import RECOVERS_FROM, has_only_photos, marks, tally
+from coaching.drafts.notes import mentions
+from coaching.drafts.policy import POLICY
 from coaching.drafts.request import DraftRequest
+from coaching.drafts.review import weekly_topics
+from coaching.drafts.topic import WEIGHTS, Topic
 
 _TOPICS, _HISTORY, _WEIGHT = POLICY["topics"], POLICY["history"], POLICY["weight"]
-_WEIGHTS: dict[str, int] = _TOPICS["wins"] | _TOPICS["concerns"]
-_SATURDAY = 5
 
-_RECOVERS_FROM = {
-    "energy_met": {"energy_high", "energy_low", "energy_very_low"},
-    "protein_met": {"protein_low"},
-    "sleep_good": {"sleep_short"},
-    "water_good": {"water_low"},
-    "condition_good": {"condition_low"},
-}
 # A topic makes these beside the point, or would be contradicted by them.
 _OVERRIDES = {
     "energy_very_low": {"protein_low", "meals_skipped", "trend_down", "exercised", "resisted"},
-    "energy_low": {"meals_skipped", "trend_stalled", "resisted"},
+    "energy_low": {"protein_low", "meals_skipped", "trend_stalled", "resisted", "trend_down"},
+    "made_up": {"energy_low"},
+    "came_back": {"patchy"},
+    "protein_met": {"protein_low"},
+    "protein_rose": {"protein_met"},
+    "sleep_short_once": {"stress_high_once"},
     "energy_high": {"fat_high", "energy_uneven"},
     "weekend_higher": {"energy_uneven", "energy_high"},
     "bloated": {"energy_low", "protein_low", "meals_skipped"},
@@ -36,42 +32,25 @@ _OVERRIDES = {
 }
 
 
-@dataclass(frozen=True)
-class Topic:
-    name: str
-    times: int = 0  # days of the past week that showed it
-    history: str | None = None  # "recovered" or "often"
-
-    @property
-    def is_win(self) -> bool:
-        return self.name in _TOPICS["wins"]
-
-    @property
-    def weight(self) -> int:
-        return _WEIGHTS[self.name] + (int(_TOPICS["boost"]) if self.history else 0)
-
-
 def find_topics(request: DraftRequest, facts: Facts) -> list[Topic]:
-    week = Counter(m for day in request.week_until(request.last_on) for m in marks(day, request))
-    found = _daily(request, facts, week) if request.kind == "daily" else _weekly(request, week)
+    week = tally(request)
+    found = (_daily if request.kind == "daily" else weekly_topics)(request, facts, week)
     topics = [*found, *map(Topic, _weight_topics(request, facts))]
+    if week["rested"] >= _HISTORY["inactive_days"] and not week["exercised"]:
+        topics.append(Topic("inactive"))
+    if request.delicate:
+        topics = [topic for topic in topics if topic.name not in _TOPICS["delicate"]]
     muted = {name for topic in topics for name in _OVERRIDES.get(topic.name, ())}
-    if request.limited or not request.numbers:
-        muted = muted.union(_TOPICS["delicate"])
-    return [topic for topic in topics if topic.name in _WEIGHTS and topic.name not in muted]
+    return [topic for topic in topics if topic.name in WEIGHTS and topic.name not in muted]
 
 
 def needs_attention(request: DraftRequest, facts: Facts) -> list[str]:
     """What the coach should see for themself, whether or not the draft speaks of it."""
     found = {mark for day in request.covered for mark in marks(day, request)}
     found.update(_weight_topics(request, facts))
-    if request.kind == "daily" and any(map(_has_only_photos, request.covered)):
+    if request.kind == "daily" and any(map(has_only_photos, request.covered)):
         found.add("photos_only")
     return [name for name in _TOPICS["attention"] if name in found]
-
-
-def _has_only_photos(day: Day) -> bool:
-    return day.photos > 0 and "calories_kcal" not in day.values
 
 
 def _daily(request: DraftRequest, facts: Facts, week: Counter[str]) -> Iterator[Topic]:
@@ -80,15 +59,15 @@ def _daily(request: DraftRequest, facts: Facts, week: Counter[str]) -> Iterator[
     before = marks(earlier[-1], request) if earlier and (day.on - earlier[-1].on).days == 1 else ()
     unwell = {m for each in request.covered for m in marks(each, request) if m in _TOPICS["unwell"]}
     for mark in sorted(marks(day, request) | unwell):
-        if not _RECOVERS_FROM.get(mark, set()).isdisjoint(before):
+        if not RECOVERS_FROM.get(mark, set()).isdisjoint(before):
             yield Topic(mark, week[mark], "recovered")
         else:
             yield Topic(mark, week[mark], "often" if week[mark] >= _HISTORY["habit_days"] else None)
-    if week["rested"] >= _HISTORY["inactive_days"] and not week["exercised"]:
-        yield Topic("inactive")
-    if "resisted" in meanings("mentions", request.note):
-        yield Topic("resisted")
-    if _has_only_photos(day):
+    if "energy_high" in before and "energy_low" in marks(day, request):
+        yield Topic("made_up")
+    told = set(mentions(request.note)) - marks(day, request)
+    yield from map(Topic, sorted(told & {"resisted", "meals_skipped"}))
+    if has_only_photos(day):
         yield Topic("photos_only")
     if "weight" in facts and "calories" not in facts:
         yield Topic("weighed")
@@ -106,31 +85,6 @@ def _logging_topics(request: DraftRequest, facts: Facts) -> Iterator[str]:
         yield "milestone"
 
 
-def _weekly(request: DraftRequest, week: Counter[str]) -> Iterator[Topic]:
-    habits = {mark for mark, times in week.items() if times >= _HISTORY["habit_days"]}
-    for mark in sorted(habits):
-        # A week that went both ways is called by the way it went more often.
-        rivals = _RECOVERS_FROM.get(mark, ())
-        if all(week[mark] > week[rival] for rival in rivals) and mark != "under_way":
-            yield Topic(mark, week[mark])
-    if week["rested"] >= _HISTORY["inactive_days"] and not week["exercised"]:
-        yield Topic("inactive")
-    shares = {
-        day.on: day.values["calories_kcal"] / request.targets.calories_kcal
-        for day in request.covered
-        if is_whole(day, request)
-    }
-    weekend = [share for on, share in shares.items() if on.weekday() >= _SATURDAY]
-    weekdays = [share for on, share in shares.items() if on.weekday() < _SATURDAY]
-    if len(weekdays) < _HISTORY["habit_days"]:
-        return
-    limits = POLICY["share_of_target"]
-    if weekend and fmean(weekend) - max(1, fmean(weekdays)) >= limits["weekend_higher"]:
-        yield Topic("weekend_higher")
-    if max(shares.values()) - min(shares.values()) >= limits["energy_uneven"]:
-        yield Topic("energy_uneven")
-
-
 def _weight_topics(request: DraftRequest, facts: Facts) -> Iterator[str]:
     goal = request.profile["goal_type"]
     if request.kind == "daily" and (step := facts.get("weight_change")):
@@ -146,6 +100,8 @@ def _weight_topics(request: DraftRequest, facts: Facts) -> Iterator[str]:
     target = facts.get("weight_target")
     if -change >= _WEIGHT["fast_share"] * trend:
         yield "trend_fast"
+    elif change >= _WEIGHT["fast_share"] * trend:
+        yield "trend_fast_gain"
     elif direction and target and direction * (trend - float(target.value)) >= 0:
         yield "goal_reached"
     elif direction * change >= _WEIGHT["moving_kg"]:

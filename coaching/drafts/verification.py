@@ -1,15 +1,15 @@
 """Checks on the text of a reply. They stop a draft; on the coach's own words they only warn."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass
 
 from coaching.drafts.facts import Facts, count, gather_facts
 from coaching.drafts.figures import find_figures
-from coaching.drafts.marks import marks
-from coaching.drafts.policy import POLICY, fold, search
+from coaching.drafts.marks import tally
+from coaching.drafts.policy import POLICY, fold, patterns, search
 from coaching.drafts.request import DraftRequest
+from coaching.pack import CannotCompute
 from compiler.catalogue import Catalogue, Language
 from compiler.digests import Json
 from compiler.restrictions import conflicts, food_name
@@ -17,6 +17,7 @@ from compiler.restrictions import conflicts, food_name
 WORDING = Catalogue("coaching", "drafts")
 
 _MODEL = POLICY["model"]
+_NEVER_SAID = ("drug_advice", "supplement", "diagnosis", "unsafe_advice", "unkind", "promise")
 _LONGEST_QUOTE = 40
 _MOST_RECORDED = 10
 
@@ -30,15 +31,18 @@ class Finding:
 
 def check_text(text: str, request: DraftRequest) -> tuple[Finding, ...]:
     """What is wrong with a reply, whoever wrote it."""
-    week = Counter(m for day in request.week_until(request.last_on) for m in marks(day, request))
-    tallies = {f"{mark}_days": count(days) for mark, days in week.items()}
-    return check_against(text, request, gather_facts(request) | tallies)
+    tallies = {f"{mark}_days": count(days) for mark, days in tally(request).items()}
+    try:
+        facts = gather_facts(request)
+    except CannotCompute:  # the very case in which the coach has to write
+        facts = {}
+    return check_against(text, request, facts | tallies)
 
 
 def check_against(text: str, request: DraftRequest, facts: Facts) -> tuple[Finding, ...]:
     text = fold(text)
-    found = (*_figures(text, request, facts), *check_foods(text, request.profile), *_advice(text))
-    return tuple(dict.fromkeys(found))
+    figures, foods = _figures(text, request, facts), check_foods(text, request.profile)
+    return tuple(dict.fromkeys((*figures, *foods, *_advice(text, request))))
 
 
 def check_conduct(text: str, request: DraftRequest) -> Iterator[Finding]:
@@ -89,8 +93,11 @@ def _figures(text: str, request: DraftRequest, facts: Facts) -> Iterator[Finding
 
 
 def check_foods(text: str, profile: Json) -> Iterator[Finding]:
-    ruled_out = conflicts(text, profile)
-    for conflict in conflicts(text, profile, dislikes=True):
+    for pattern in patterns("prose", "not_food"):
+        text = pattern.sub(",", text)
+    found = [c for c in conflicts(text, profile, dislikes=True) if not _straddles(c.word, text)]
+    ruled_out = conflicts(text, profile) if found else ()
+    for conflict in found:
         if conflict not in ruled_out:
             yield Finding("disliked_food", conflict.word)
         else:
@@ -98,8 +105,14 @@ def check_foods(text: str, profile: Json) -> Iterator[Finding]:
             yield Finding(code, conflict.word, conflict.restriction)
 
 
-def _advice(text: str) -> Iterator[Finding]:
-    for code in ("drug_advice", "diagnosis", "unsafe_advice"):
+def _straddles(word: str, text: str) -> bool:
+    """The last syllable of one word and the start of the next: 가 지 in 허기가 지다."""
+    inside_a_word = re.findall(rf"(?<=\w){re.escape(word)}", text)
+    return bool(re.match("[가-힣] ", word)) and 0 < len(inside_a_word) == text.count(word)
+
+
+def _advice(text: str, request: DraftRequest) -> Iterator[Finding]:
+    for code in (*_NEVER_SAID, *["delicate"] * request.delicate):
         if found := search("forbidden", code, text):
             yield Finding(code, found[0])
 

@@ -16,7 +16,7 @@ _HABITS = {
     "short_paragraphs": re.compile("\n"),
 }
 _FORMAL_ENDING = re.compile(r"(니다|십시오|니까)(?![가-힣])")
-_POLITE_ENDING = re.compile(r"[요죠](?![가-힣])")
+_POLITE_ENDING = re.compile(r"(?<!안녕하세)[요죠](?![가-힣])")
 _LENGTH_STEP = 50
 
 
