@@ -9,6 +9,7 @@ the test corpus is scored and the screening is timed.
 import json
 import random
 import sys
+import time
 import timeit
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -58,8 +59,10 @@ def score(cases: Sequence[Case]) -> None:
             print(f"    {case.text!r} {case.kind or ''} -> {[s.term for s in case.signals]}")
 
 
-def seconds(text: str) -> float:
-    return min(timeit.repeat(partial(screen, text), number=1, repeat=5))
+def seconds(text: str, repeat: int = 5) -> float:
+    return min(
+        timeit.repeat(partial(screen, text), timer=time.thread_time, number=1, repeat=repeat)
+    )
 
 
 def hostile_texts() -> list[str]:
@@ -84,7 +87,11 @@ def time_screening(cases: Sequence[Case]) -> None:
             f"{name} ({mean(map(len, texts)):.0f} characters): median {median(micros):.0f} µs, "
             f"95th percentile {quantiles(micros, n=20)[-1]:.0f} µs"
         )
-    print(f"slowest hostile message: {max(map(seconds, hostile_texts())) * 1e3:.0f} ms")
+    chat = [case.text for case in cases if case.expect == "harmless"]
+    longest = " ".join(random.Random(0).sample(chat, len(chat)))[:LONGEST_MESSAGE]
+    print(f"{len(longest)} characters of harmless messages: {seconds(longest) * 1e3:.0f} ms")
+    slowest = sorted(hostile_texts(), key=partial(seconds, repeat=1))[-10:]
+    print(f"slowest hostile message: {max(map(seconds, slowest)) * 1e3:.0f} ms")
 
 
 def main(arguments: Sequence[str]) -> None:
