@@ -10,9 +10,16 @@ from compiler.knowledge import all_covered
 from compiler.restrictions import RESTRICTING_FIELDS, Profile, breaks, conflicts
 
 # The answers that narrow the choice of food, most serious first.
-CONSTRAINTS = (*RESTRICTING_FIELDS, "disliked_foods", "cooking_access", "budget_band")
+CONSTRAINTS = (
+    *RESTRICTING_FIELDS,
+    "disliked_foods",
+    "dietary_preferences",
+    "cooking_access",
+    "budget_band",
+)
 
 _BANDS = ("낮음", "보통", "높음")
+_DIETS = frozenset({"vegan", "vegetarian", "pescatarian", "halal", "kosher"})
 
 
 def fits(food: Food, profile: Profile) -> bool:
@@ -20,7 +27,9 @@ def fits(food: Food, profile: Profile) -> bool:
         _affordable(food, profile)
         and _can_be_made(food, profile)
         and _allowed(food, profile)
+        and not _against_preferred_diet(food, profile)
         and not _has_disliked_taste(food, profile)
+        and not (profile.get("pregnancy_breastfeeding") and "raw" in (food.tags or ()))
     )
 
 
@@ -53,6 +62,12 @@ def _allowed(food: Food, profile: Profile) -> bool:
         return False
     # Names catch what tags cannot: dislikes, and an allergy in the customer's own words.
     return not conflicts(", ".join(_names(food, profile)), profile, dislikes=True)
+
+
+def _against_preferred_diet(food: Food, profile: Profile) -> bool:
+    diets = _DIETS.intersection(answered(profile, "dietary_preferences"))
+    as_exclusions = {"religious_ethical_exclusions": {"items": sorted(diets)}}
+    return bool(diets) and not _allowed(food, as_exclusions)
 
 
 def _names(food: Food, profile: Profile) -> Iterator[str]:

@@ -1,0 +1,72 @@
+"""Imported food lists as they are kept: one JSON file a list, in the folder `foods`."""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from coaching.foods.food import Food, Nutrients
+from coaching.foods.names import key
+from compiler.digests import digest
+
+FOLDER = "foods"
+
+
+class Entry(NamedTuple):
+    name: str
+    brand: str
+    serving_grams: float | None
+    calories_kcal: float  # like the rest, per 100 g
+    carbs_g: float | None
+    protein_g: float | None
+    fat_g: float | None
+
+    @property
+    def label(self) -> str:
+        name = self.name.replace("_", " ")
+        return f"{name} ({self.brand})" if self.brand else name
+
+    def keys(self) -> set[str]:
+        """The government's `김밥_참치` is what people call 참치김밥."""
+        general, _, specific = self.name.partition("_")
+        said = specific if key(general) in key(specific) else specific + general
+        return {key(self.name), key(said), key(self.brand + said)}
+
+    def food(self) -> Food:
+        portions = {"serving": self.serving_grams} if self.serving_grams else {}
+        return Food(
+            id=f"imported:{digest(list(self))[:12]}",
+            ko=(self.label,),
+            en=(self.label,),
+            per_100g=Nutrients(*self[3:]),
+            portions=portions | {"gram": 100},
+        )
+
+
+@dataclass(frozen=True)
+class FoodList:
+    name: str
+    own: bool  # the coach's own list, whose names win over every other
+    entries: list[Entry]
+
+
+def save(food_list: FoodList, data_folder: Path) -> None:
+    """Replaces the list of the same name, all at once."""
+    folder = data_folder / FOLDER
+    for each in (data_folder, folder):
+        each.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path = folder / f"{digest(food_list.name)[:16]}.json"
+    draft = path.with_suffix(".tmp")
+    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+        file.write(json.dumps(vars(food_list), ensure_ascii=False).encode())
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def saved(data_folder: Path) -> Iterator[FoodList]:
+    for path in sorted((data_folder / FOLDER).glob("*.json")):
+        stored = json.loads(path.read_bytes())
+        yield FoodList(stored["name"], stored["own"], [Entry(*row) for row in stored["entries"]])

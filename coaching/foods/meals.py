@@ -1,0 +1,123 @@
+"""Reads a meal from a customer's words. What is unclear is asked about or kept, never guessed."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Self
+
+from coaching.foods.amounts import Amount
+from coaching.foods.food import Food, data
+from coaching.foods.items import Item, Option, choose, counted, describe_item, scale, totals
+from coaching.foods.mentions import SLOTS, Mention, mentions
+from coaching.foods.pantry import Pantry
+from coaching.foods.tokens import Clause, cues
+from compiler.catalogue import Language
+from compiler.digests import Json
+from compiler.text import plain
+
+__all__ = ["Item", "Meal", "Option", "choose", "describe_item", "read_meal", "scale", "totals"]
+
+LONGEST_TEXT = 600  # characters; a longer message is a letter, not a log
+MOST_OPTIONS = 3
+_SAME_FOOD = 1.15  # rows of one name whose calories differ by less than this need no choice
+
+
+@dataclass(frozen=True)
+class Meal:
+    slot: str | None  # breakfast, lunch, dinner or snack; None if the text names none, or several
+    items: tuple[Item, ...]
+    repeat: bool = False  # "the same as yesterday", with `items` on top of that
+    yesterday: bool = False  # it was eaten yesterday
+
+    def to_json(self) -> Json:
+        return vars(self) | {"items": [item.to_json() for item in self.items]}
+
+    @classmethod
+    def from_json(cls, stored: Json) -> Self:
+        items: Json = {"items": tuple(map(Item.from_json, stored["items"]))}
+        return cls(**stored | items)
+
+
+def read_meal(text: str, pantry: Pantry, language: Language) -> Meal | None:
+    """None for chat: a question, a wish, a plan, a skipped meal."""
+    if len(text) > LONGEST_TEXT:
+        return None
+    cue = cues("cues")
+    parts = [part.strip() for part in cue["clause_end"].split(_tidy(text))]
+    told = [p for p in parts if not cue["not_eaten"].search(p) and not cue["another_day"].search(p)]
+    repeat = any(cue["repeat"].search(part) for part in told)
+    clauses = [Clause(cue["repeat"].sub(",", part), pantry).mended() for part in told]
+    kinds = {token.kind for clause in clauses for token in clause.tokens}
+    items: list[Item] = []
+    slots = set()
+    for clause in clauses:
+        found = mentions(clause)
+        if _tells_of_eating(clause, found, pantry, listing=bool(items) or "talk" not in kinds):
+            items += [_item(mention, clause, pantry, language) for mention in found]
+            slots |= {token.kind for token in clause.tokens}.intersection(SLOTS)
+    if repeat and kinds & {"talk", "not_food"} and not kinds & {"ate", *SLOTS}:
+        repeat = False  # 운동은 어제랑 같아요
+    # Water alone is a check-in's business.
+    items = [item for item in items if item.food_id != "water"]
+    if not items and not repeat:
+        return None
+    slots = slots or kinds.intersection(SLOTS)
+    yesterday = any(cue["yesterday"].search(clause.text) for clause in clauses)
+    return Meal(slots.pop() if len(slots) == 1 else None, tuple(items), repeat, yesterday)
+
+
+def _tidy(text: str) -> str:
+    text = re.sub(r"(?<=\d)(?=[¼-¾⅓⅔])", " ", re.sub(r"(?<=\d),(?=\d{3})", "", text))
+    text = plain("".join(" " if unicodedata.category(sign) == "So" else sign for sign in text))
+    for said, meant in data("words")["rewrites"].items():
+        text = re.sub(said, meant, text)
+    return text
+
+
+def _tells_of_eating(clause: Clause, found: list[Mention], pantry: Pantry, listing: bool) -> bool:
+    """`listing`: the rest of the message gives no reason to doubt that this is a meal."""
+    kinds = {token.kind for token in clause.tokens}
+    known = any(token.foods for mention in found for token in mention.names)
+    measured = any(each.amount.unit or each.amount.grams for each in found)
+    if "ate" in kinds:
+        return known or "not_food" not in kinds
+    if kinds & {"talk", "not_food"}:
+        return known and measured
+    if not known:
+        imported = any(pantry.named(_name(mention, clause)) for mention in found)
+        return listing and (measured or imported or not kinds.isdisjoint(SLOTS))
+    sure = sum(all(token.foods for token in mention.names) for mention in found)
+    short = len(clause.tokens) <= 4
+    return measured or not kinds.isdisjoint(SLOTS) or short or 2 * sure >= len(found)
+
+
+def _name(mention: Mention, clause: Clause) -> str:
+    return clause.text[mention.names[0].start : mention.names[-1].end]
+
+
+def _item(mention: Mention, clause: Clause, pantry: Pantry, language: Language) -> Item:
+    name, tokens = _name(mention, clause), [*mention.names, *mention.said]
+    words = clause.text[min(t.start for t in tokens) : max(t.end for t in tokens)]
+    foods = mention.foods or pantry.named(name)
+    unsure = mention.unsure or cues("cues")["shared"].search(clause.text)
+    if (
+        _agree(foods)
+        and not unsure
+        and (item := counted(words, foods[0], mention.amount, language))
+    ):
+        return item
+    heads = [food for token in reversed(mention.names) for food in token.foods][:1]
+    likely = foods or [*pantry.search(name, MOST_OPTIONS - len(heads)), *heads]
+    options = {food.name(language): food.id for food in reversed(likely[:MOST_OPTIONS])}
+    return Item(
+        words,
+        options=tuple(Option(id, label) for label, id in reversed(options.items())),
+        amount=Amount() if mention.unsure else mention.amount,
+    )
+
+
+def _agree(foods: tuple[Food, ...]) -> bool:
+    if len(foods) < 2 or any(food.tags is not None for food in foods):
+        return len(foods) == 1
+    calories = [food.per_100g.calories_kcal or 0 for food in foods]
+    return max(calories) <= _SAME_FOOD * min(calories)

@@ -1,0 +1,125 @@
+"""Groups the tokens of a clause into mentions: a name, and how much of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from coaching.foods.amounts import Amount
+from coaching.foods.food import Food
+from coaching.foods.tokens import Clause, Token, cues
+
+SLOTS = ("breakfast", "lunch", "dinner", "snack")
+
+_BREAKS = ("stop", "and", "ate", "aside", "none", "without", "no", "left", *SLOTS)
+
+
+@dataclass
+class Mention:
+    names: list[Token]  # several if they make up one name that no table has
+    amount: Amount = field(default_factory=Amount)
+    said: list[Token] = field(default_factory=list)  # the amounts
+    unsure: bool = False  # of the amount
+
+    @property
+    def foods(self) -> tuple[Food, ...]:
+        return self.names[0].foods if len(self.names) == 1 else ()
+
+    def add(self, token: Token) -> None:
+        self.amount = self.amount.then(token.amount or Amount())
+        self.said.append(token)
+
+
+def mentions(clause: Clause) -> list[Mention]:
+    """What was eaten. Korean denies a food after naming it, and English before."""
+    eaten: list[Mention] = []
+    linked: list[Mention] = []  # the last foods named, as far back as "and" joins them
+    before = "stop"
+    for phrase, after in _phrases(clause):
+        found = _phrase(phrase, clause.text)
+        if not found and eaten and before in ("stop", "ate") and not eaten[-1].said:
+            for token in phrase:  # "rice, about 200 g"
+                if token.amount and (token.amount.grams or token.amount.unit or after == "left"):
+                    eaten[-1].add(token)
+        if before != "no":
+            eaten += found
+            linked = [*linked, *found] if before == "and" and len(found) == 1 else found[-1:]
+        if after in ("none", "without"):
+            denied = linked if after == "none" else found[-1:]
+            eaten = [each for each in eaten if all(each is not one for one in denied)]
+        if after == "left" and eaten and (found or any(token.amount for token in phrase)):
+            _leave(eaten[-1], phrase)
+            eaten = [each for each in eaten[:-1] if not _same_food(each, eaten[-1])] + eaten[-1:]
+        if found or before != "no" or after == "stop":
+            before = after
+    return eaten
+
+
+def _same_food(one: Mention, other: Mention) -> bool:
+    return bool(one.foods) and one.foods == other.foods
+
+
+def _leave(mention: Mention, phrase: list[Token]) -> None:
+    """밥은 1/3 남겼어요. Anything but a plain share is for the customer to settle."""
+    last = next((token for token in reversed(phrase) if token.amount), None)
+    share = last and last.amount and last.amount.count
+    if not last or not share or share >= 1:
+        mention.unsure = True
+        return
+    earlier, mention.amount = [token for token in mention.said if token is not last], Amount()
+    for token in earlier:
+        mention.amount = mention.amount.then(token.amount or Amount())
+    mention.amount = mention.amount.times(1 - share)
+
+
+def _phrases(clause: Clause) -> Iterator[tuple[list[Token], str]]:
+    """The runs of names and amounts, each with the kind of word that ends it."""
+    phrase: list[Token] = []
+    aside = False
+    for token in clause.tokens:
+        if token.kind in _BREAKS:
+            yield phrase, token.kind
+            phrase = []
+        elif token.kind != "filler" and not (aside and token.kind == "unknown"):
+            phrase.append(token)
+        english_talk = token.kind == "talk" and clause.text[token.start].isascii()
+        if token.kind not in ("unknown", "filler"):
+            aside = token.kind == "aside" or english_talk
+    yield phrase, "stop"
+
+
+def _phrase(tokens: list[Token], text: str) -> list[Mention]:
+    found: list[Mention] = []
+    waiting: list[Token] = []
+    told = [token for token in tokens if token.kind in ("food", "unknown", "amount")]
+    leading = bool(told) and told[0].kind == "amount" and text[told[-1].start].isascii()
+    previous = None
+    for at, token in enumerate(tokens):
+        if token.kind == "amount":
+            more = any(later.kind in ("food", "unknown") for later in tokens[at + 1 :])
+            adjective = text[token.start : token.end] in ("작은", "큰", "미니")
+            if found and not (more and (leading or adjective)):
+                found[-1].add(token)
+            else:
+                waiting.append(token)
+        elif token.kind in ("food", "unknown"):
+            if previous and _is_one_name(previous, token, text):
+                found[-1].names.append(token)
+            else:
+                found.append(Mention([token]))
+            for amount in waiting:
+                found[-1].add(amount)
+            waiting = []
+        previous = token if token.kind in ("food", "unknown") else None
+    return found
+
+
+def _is_one_name(first: Token, second: Token, text: str) -> bool:
+    """밥 김치 is two foods, but 연어 김밥 and "almond croissant" are one."""
+    one, other = text[first.start : first.end], text[second.start : second.end]
+    if one.isascii() and other.isascii():
+        return True
+    if first.end == second.start and min(len(one), len(other)) == 1:
+        return one != "밥"
+    ingredient = all(not food.recipe for food in first.foods) and not one.endswith(("밥", "김치"))
+    if second.kind == "unknown":
+        return ingredient
+    return ingredient and bool(cues("cues")["heads"].fullmatch(other))
