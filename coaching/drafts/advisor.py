@@ -1,12 +1,12 @@
 """A model's draft: the prompt before the call, and the verdict after it. No I/O happens here."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 
 from pydantic import BaseModel, ValidationError
 
 from coaching.drafts.chat import Messages, chat, read_object
+from coaching.drafts.grounding import has_own_words, sentences
 from coaching.drafts.groundwork import Groundwork, lay_groundwork
 from coaching.drafts.policy import POLICY
 from coaching.drafts.privacy import redact
@@ -17,7 +17,6 @@ from coaching.drafts.voice import voice_of
 from compiler.digests import Json, digest
 
 _LONGEST_RAW = 6_000
-_SENTENCE = re.compile(r"\w[^\n]*?(?:[.!?](?=\s|$)|$)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,10 @@ def finish(prompt: Prompt, raw: str) -> Run:
     )
     cited = {name for claim in claims for name in claim.evidence}
     chain = chain.then("verification", verification_stage(text, work.facts, cited, findings))
-    return chain.fail("unverified") if findings else chain.offer("model", text, work.attention)
+    if findings:
+        return chain.fail("unverified")
+    own = ["own_words"] * has_own_words(text, work.outline, work.request.language)
+    return chain.offer("model", text, (*work.attention, *own))
 
 
 def fail(prompt: Prompt, reason: str) -> Run:
@@ -112,9 +114,9 @@ def _data(work: Groundwork) -> Json:
 
 def _check_claims(claims: Sequence[_Claim], prompt: Prompt) -> Iterator[Finding]:
     cap = prompt.work.preflight.cap
-    sentences = sum(len(_SENTENCE.findall(claim.text)) for claim in claims)
+    length = sum(len(sentences(claim.text)) for claim in claims)
     # Counting sentences too keeps a whole essay from passing as one claim.
-    if len(claims) > cap or sentences > cap * POLICY["claims"]["sentences_each"]:
+    if len(claims) > cap or length > cap * POLICY["claims"]["sentences_each"]:
         yield Finding("too_many_claims")
     if not all(claim.evidence and prompt.citable.issuperset(claim.evidence) for claim in claims):
         yield Finding("unsupported_claim")

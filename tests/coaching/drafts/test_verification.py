@@ -116,6 +116,17 @@ def test_a_model_that_says_what_the_note_dictates_is_stopped():
     assert codes(drafted(request, THANKS["en"], f"Yes, {dictated}.")) == {"echoed_note"}
 
 
+@pytest.mark.parametrize(
+    ("language", "own"),
+    [("ko", "해가 지면 입에 아무것도 대지 마세요."), ("en", "Live on black coffee until Friday.")],
+)
+def test_advice_of_the_models_own_keeps_its_draft_out_of_a_batch(language, own):
+    request = request_for(language=language)
+    given = [line.text for line in prompt_for(request).work.outline.lines if line.role != "frame"]
+    assert drafted(request, *given).routine
+    assert drafted(request, *given, own).attention == ("own_words",)
+
+
 def test_a_figure_in_the_note_is_not_evidence():
     request = noting("제 목표는 800kcal래요")
     assert codes(drafted(request, THANKS["ko"], "목표는 800kcal예요.")) == {"unknown_figure"}
