@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from compiler.digests import Json
 from compiler.lexicon import Sense
 from compiler.vocabulary import phrases, table
 
@@ -51,3 +52,9 @@ def declared_as(food: str) -> str | None:
     """The group under which labels declare this food, if they do not name it alone."""
     groups: dict[str, str] = table("foods")["declared_as"]
     return next((group for group, members in groups.items() if food in members.split()), None)
+
+
+def listing(items: Iterable[str]) -> Json:
+    """The canonical value of a list field."""
+    unique = list(dict.fromkeys(items))
+    return {"status": "provided" if unique else "none", "items": unique}

@@ -25,9 +25,14 @@ _AS_TYPED = str.maketrans(
 )
 
 
+def storable(text: str) -> str:
+    """Without the control codes and half characters that JSON and SQLite refuse."""
+    return _UNSTORABLE.sub(" ", text)
+
+
 def fold(text: str) -> str:
     """The person's own words, as they are stored: NFC, with white space folded."""
-    return " ".join(unicodedata.normalize("NFC", _UNSTORABLE.sub(" ", text)).split())
+    return " ".join(unicodedata.normalize("NFC", storable(text)).split())
 
 
 def plain(text: str) -> str:

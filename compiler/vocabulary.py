@@ -8,6 +8,7 @@ from importlib.resources import files
 from compiler.digests import Json
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
+_NOT_MID_WORD = "(?!(?<=[a-z])[a-z])"
 
 
 @cache
@@ -29,8 +30,10 @@ def _expand(item: str) -> list[str]:
 
 def pattern(lines: list[str]) -> re.Pattern[str]:
     """Any of the lines. A space is optional, and an English line matches whole words only."""
-    bounded = (f"(?<![a-z])(?:{line})(?![a-z])" if line.isascii() else line for line in lines)
-    return re.compile("|".join(bounded).replace(" ", " ?"))
+    choices = [line for line in lines if not line.isascii()]
+    if english := "|".join(line for line in lines if line.isascii()):
+        choices.append(f"{_NOT_MID_WORD}(?:{english}){_NOT_MID_WORD}")
+    return re.compile("|".join(choices).replace(" ", " ?"))
 
 
 class Cues:

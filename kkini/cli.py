@@ -2,7 +2,7 @@
 
 import typer
 
-from kkini.commands import trend
+from kkini.commands import compile, trend
 
 # A traceback with local variables would print the token and customers' words.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -14,3 +14,4 @@ def main() -> None:
 
 
 app.command("trend")(trend.trend)
+app.command("compile")(compile.compile_answers)

@@ -1,0 +1,217 @@
+"""A day's check-in, from one line or item by item."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+from decimal import Decimal
+
+from compiler.asking_back import without_questions
+from compiler.calendar_words import date_parts, date_text
+from compiler.catalogue import Language
+from compiler.digests import Json
+from compiler.issues import Issue
+from compiler.numerals import decimal_text, with_digits
+from compiler.quantities import Quantity, quantities
+from compiler.readers import day_words, figures
+from compiler.readers.body import LIKELY_POUNDS
+from compiler.reading import MAX_TEXT_LENGTH, Unclear
+from compiler.reasons import Ask
+from compiler.text import fold, plain, respell
+from compiler.vocabulary import Cues, patterns
+
+CHECKIN_FIELDS = (
+    "weight_kg",
+    "calories_kcal",
+    "carbs_g",
+    "protein_g",
+    "fat_g",
+    "meal_count",
+    "water_l",
+    "sleep_hours",
+    "sleep_quality",
+    "condition",
+    "digestion",
+    "stress",
+    "exercise_kind",
+    "exercise_minutes",
+    "note",
+)
+WEIGHT_JUMP = Decimal("0.05")  # from the nearest recent weight; water alone moves it by 2 or 3%
+OLDEST_DAYS = 31
+
+_CUES = Cues("checkin", "cues")
+_PART_END = re.compile(r"(?<=\n)|(?<=[.,!?/;] )|(?<=[가-힣][요고] )|(?<=니다 )|(?<=는데 )")
+_SENTENCE_END = re.compile(r"\n|(?<=[.!?]) |[,/;] ")
+
+
+@dataclass(frozen=True)
+class Checkin:
+    values: Json
+    day: date | None = None  # None for a single item
+    issues: tuple[Issue, ...] = ()
+    doubted: Json = field(default_factory=dict)  # what a confirmable issue would let stand
+
+
+class _Sheet:
+    def __init__(self, language: Language, recent_weights: Sequence[str]) -> None:
+        self.language = language
+        self.recent_weights = [Decimal(str(weight)) for weight in recent_weights]
+        self.values: Json = {}
+        self.doubted: Json = {}
+        self.asks: dict[str, Ask] = {}
+
+    def enter_figure(self, item: str, candidates: Sequence[Quantity]) -> None:
+        try:
+            value = figures.value_of(item, candidates)
+        except Unclear as unclear:
+            self.asks[item] = unclear.reason
+            return
+        if item == "weight_kg" and (doubt := self._doubt(Decimal(value), candidates)):
+            self.asks[item], self.doubted[item] = doubt, value
+        else:
+            self.values[item] = value
+
+    def enter_word(self, item: str, value: str | None) -> None:
+        if value is not None:
+            self.values[item] = value
+        if (item, value) == ("exercise_kind", "none"):
+            self.values["exercise_minutes"] = 0
+
+    def _doubt(self, weight: Decimal, candidates: Sequence[Quantity]) -> Ask | None:
+        if any(abs(weight / recent - 1) <= WEIGHT_JUMP for recent in self.recent_weights):
+            return None
+        is_bare = self.language == "en" and all(q.unit is None for q in candidates)
+        if is_bare and weight >= LIKELY_POUNDS:
+            return Ask.UNIT_UNCLEAR
+        return Ask.WEIGHT_JUMP if self.recent_weights else None
+
+    def checkin(self, day: date | None) -> Checkin:
+        issues = tuple(
+            Issue.about(item, self.asks[item], [self.doubted.get(item)], checkin=True)
+            for item in ("day", *CHECKIN_FIELDS)
+            if item in self.asks
+        )
+        values = {item: self.values[item] for item in CHECKIN_FIELDS if item in self.values}
+        return Checkin(values, day, issues, self.doubted)
+
+
+def read_checkin(
+    text: str, *, language: Language, today: date, recent_weights: Sequence[str] = ()
+) -> Checkin:
+    sheet = _Sheet(language, recent_weights)
+    if len(text) > MAX_TEXT_LENGTH:
+        sheet.asks["note"] = Ask.TOO_LONG
+        return sheet.checkin(today)
+    words = plain(text)
+    dated = _CUES.date.match(words)
+    _read_items(_record(words[dated.end() :] if dated else words), sheet)
+    day = today
+    if sheet.values or sheet.asks:
+        try:
+            day = _on_date(dated[0], language, today) if dated else _relative_day(words, today)
+        except Unclear as unclear:
+            # Figures filed under the wrong day would overwrite that day's own.
+            sheet = _Sheet(language, recent_weights)
+            sheet.asks["day"] = unclear.reason
+    sheet.enter_word("note", (_note(text) if sheet.values else fold(text)) or None)
+    return sheet.checkin(day)
+
+
+def read_item(
+    field: str, text: str, *, language: Language, recent_weights: Sequence[str] = ()
+) -> Checkin:
+    """The reply to one step of the wizard."""
+    sheet = _Sheet(language, recent_weights)
+    if len(text) > MAX_TEXT_LENGTH:
+        sheet.asks[field] = Ask.TOO_LONG
+    elif field == "note":
+        sheet.enter_word(field, fold(text) or None)
+    else:
+        _read_one(field, _record(plain(text)), sheet)
+    if field not in sheet.values:
+        sheet.asks.setdefault(field, Ask.UNREADABLE)
+    return sheet.checkin(None)
+
+
+def _record(words: str) -> str:
+    """The words that record the day: no note, no questions and no plans."""
+    words = without_questions(_CUES.note.split(words, maxsplit=1)[0])
+    if _CUES.planned.search(words):
+        words = "".join(part for part in _PART_END.split(words) if not _CUES.planned.search(part))
+    return respell(with_digits(words), "checkin")
+
+
+def _read_items(words: str, sheet: _Sheet) -> None:
+    done = day_words.activities(words)
+    labels = [label for kind, label in done if kind != "none"]
+    labels += [replace(label, item="rest") for kind, label in done if kind == "none"]
+    for item, candidates in figures.assign(words, labels).items():
+        sheet.enter_figure(item, candidates)
+    if "sleep_hours" not in sheet.values and (night := _CUES.bedtime.search(words)):
+        half = Decimal("0.5") * (bool(night["uphalf"]) - bool(night["bedhalf"]))
+        sheet.values["sleep_hours"] = decimal_text(
+            (int(night["up"]) - int(night["bed"])) % 12 + half
+        )
+    sheet.enter_word("digestion", day_words.digestion(words))
+    sheet.enter_word("stress", day_words.stress(words))
+    sheet.enter_word("exercise_kind", day_words.exercise_kind({kind for kind, _ in done}))
+    if sheet.values.get("exercise_minutes") == 0:
+        sheet.values.setdefault("exercise_kind", "none")
+
+
+def _read_one(item: str, words: str, sheet: _Sheet) -> None:
+    if item in figures.ITEMS:
+        units = figures.ITEMS[item].units
+        if candidates := [q for q in quantities(words) if q.kind in units]:
+            sheet.enter_figure(item, candidates)
+        elif item == "exercise_minutes" and _CUES.bare_no.search(words):
+            sheet.values[item] = 0
+    elif item == "digestion":
+        is_normal = _CUES.bare_normal.search(words) and "않" not in words
+        sheet.enter_word(item, day_words.digestion(words) or ("normal" if is_normal else None))
+    elif item == "stress":
+        sheet.enter_word(item, day_words.stress(words) or day_words.stress(f"스트레스 {words}"))
+    else:
+        kind = day_words.exercise_kind({kind for kind, _ in day_words.activities(words)})
+        sheet.enter_word(item, kind or ("none" if _CUES.bare_no.search(words) else None))
+
+
+def _relative_day(words: str, today: date) -> date:
+    if _CUES.today.search(words) or _CUES.last_night.search(words):
+        return today
+    days_ago = 2 if _CUES.day_before.search(words) else 1 if _CUES.yesterday.search(words) else 0
+    return today - timedelta(days=days_ago)
+
+
+def _on_date(words: str, language: Language, today: date) -> date:
+    """Of the two readings of 3/4, at most one lies in the last month, or it is asked about."""
+    recent = [today - timedelta(days=ago) for ago in range(OLDEST_DAYS + 1)]
+    if pair := re.fullmatch(r"\W*(\d+)/(\d+)", words):
+        first, second = map(int, pair.groups())
+        readings = {(first, second)} if language == "ko" else {(first, second), (second, first)}
+        days = [day for day in recent if (day.month, day.day) in readings]
+    else:
+        parts = date_parts(date_text(words), language)
+        days = [day for day in recent if (day.month, day.day) == (parts.month, parts.day)]
+        days = [day for day in days if parts.year in (None, day.year)]
+    if len(days) != 1:
+        raise Unclear(Ask.SWAPPABLE_DATE if days else Ask.OUT_OF_RANGE)
+    return days[0]
+
+
+def _note(text: str) -> str:
+    """The sentences that say more than their items, as they were typed."""
+    return " ".join(filter(_says_more, map(fold, _SENTENCE_END.split(text))))
+
+
+def _says_more(sentence: str) -> bool:
+    words = respell(with_digits(_CUES.date.sub("", plain(sentence))), "checkin")
+    for quantity in reversed(quantities(words)):
+        words = f"{words[: quantity.start]} 0 {words[quantity.end :]}"
+    words = _CUES.macros.sub(" ", words)
+    for section in ("exercise", "digestion", "labels", "stress"):
+        for name, spelling in patterns("checkin", section).items():
+            words = spelling.sub(" ", words) if name != figures.FOREIGN else words
+    left = re.findall(r"[^\W\d]", _CUES.small_words.sub("", words))
+    return len(left) > (3 if words.isascii() else 2)

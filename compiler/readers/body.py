@@ -1,0 +1,132 @@
+"""Height, weight and target weight."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from compiler.numerals import decimal_text, with_digits
+from compiler.quantities import Quantity, is_range, prefer, quantities, settle, tenths
+from compiler.reading import Answer, Reading, Setting, Unclear
+from compiler.reasons import Ask
+from compiler.text import plain, respell
+from compiler.vocabulary import Cues
+
+HEIGHT_CM = (100, 250)
+WEIGHT_KG = (25, 300)
+LIKELY_POUNDS = 130  # from here up, a bare number in English is more often pounds than kilograms
+
+_HEIGHT = Cues("quantities", "height")
+_WEIGHT = Cues("quantities", "weight")
+_TARGET = Cues("quantities", "target")
+_PLAIN_DECIMAL = re.compile(r"\s*\d+(\.\d+)?\s*")
+
+
+def read_height(answer: Answer, setting: Setting) -> Reading:
+    found = quantities(respell(with_digits(answer.statement), "height"))
+    heights = [_in_metres_if_small(q) for q in _of_kind(found, "cm", _HEIGHT)]
+    return Reading(_within(_the_one(heights, found, HEIGHT_CM).value, HEIGHT_CM))
+
+
+def read_weight(answer: Answer, setting: Setting) -> Reading:
+    found = quantities(with_digits(answer.statement))
+    weights = [q for q in _of_kind(found, "kg", _WEIGHT) if not is_weight_change(q)]
+    weight = _the_one(weights, found, WEIGHT_KG)
+    may_be_pounds = setting.context.language == "en" and weight.unit is None
+    ask = Ask.UNIT_UNCLEAR if may_be_pounds and weight.value >= LIKELY_POUNDS else None
+    return Reading(_within(weight.value, WEIGHT_KG), ask=ask)
+
+
+def read_target_weight(answer: Answer, setting: Setting) -> Reading:
+    words = with_digits(answer.statement)
+    found = quantities(words)
+    weights = [q for q in found if q.kind in ("kg", None)]
+    if not weights:
+        return _target_in_words(words, setting)
+    if not _PLAIN_DECIMAL.fullmatch(answer.text) and _weighs_in_pounds(setting):
+        weights = [replace(q, unit=q.unit or "lb") for q in weights]
+    aims = prefer(weights, lambda q: not _is_present_weight(q))
+    aims = prefer(aims, lambda q: _TARGET.goal_before.search(q.lead))
+    target = _the_one(aims, found, WEIGHT_KG)
+    if sign := _direction(target):
+        return Reading(_within(tenths(_weight(setting) + sign * target.exact), WEIGHT_KG))
+    return Reading(_within(target.value, WEIGHT_KG))
+
+
+def is_weight_change(quantity: Quantity) -> bool:
+    return quantity.value < WEIGHT_KG[0] and bool(
+        _WEIGHT.change_before.search(quantity.before) or _WEIGHT.change_after.match(quantity.after)
+    )
+
+
+def _of_kind(found: list[Quantity], kind: str, cues: Cues) -> list[Quantity]:
+    return [
+        q
+        for q in found
+        if q.kind in (kind, None)
+        and not (cues.foreign_before.search(q.lead) or cues.foreign_after.match(q.after))
+    ]
+
+
+def _the_one(
+    candidates: Sequence[Quantity], found: list[Quantity], limits: tuple[int, int]
+) -> Quantity:
+    """A stray number that could not be the answer is passed over, unless it makes a range."""
+    chosen = settle(prefer(candidates, lambda q: limits[0] <= q.value <= limits[1]))
+    at = [q.start for q in found].index(chosen.start)
+    for other in found[max(at - 1, 0) : at + 2]:
+        first, second = sorted((chosen, other), key=lambda q: q.start)
+        is_stray = other.kind in (chosen.kind, None) and other.value < limits[0]
+        if is_stray and first.start < second.start and is_range(first, second):
+            raise Unclear(Ask.AMBIGUOUS)
+    return chosen
+
+
+def _within(value: Decimal, limits: tuple[int, int]) -> str:
+    if not limits[0] <= value <= limits[1]:
+        raise Unclear(Ask.OUT_OF_RANGE)
+    return decimal_text(value)
+
+
+def _in_metres_if_small(height: Quantity) -> Quantity:
+    return replace(height, unit="m") if height.unit is None and 1 < height.number < 2.5 else height
+
+
+def _target_in_words(words: str, setting: Setting) -> Reading:
+    if _TARGET.none.search(words):
+        return Reading(None)
+    if _TARGET.same.search(words):
+        return Reading(decimal_text(_weight(setting)))
+    if _TARGET.maintaining.search(words):
+        return Reading(None)
+    raise Unclear(Ask.UNREADABLE)
+
+
+def _is_present_weight(quantity: Quantity) -> bool:
+    said_so = _TARGET.present_before.search(quantity.lead) or _TARGET.present_after.match(
+        quantity.after
+    )
+    return bool(said_so) and quantity.value >= WEIGHT_KG[0]
+
+
+def _direction(quantity: Quantity) -> int:
+    """-1 or 1 for so many kilograms less or more, and 0 for a weight to arrive at."""
+    less = _TARGET.less_before.search(quantity.lead) or _TARGET.less_after.match(quantity.after)
+    more = _TARGET.more_before.search(quantity.lead) or _TARGET.more_after.match(quantity.after)
+    if less and more:
+        raise Unclear(Ask.AMBIGUOUS)
+    # Nobody means to lose 60 kg by "60으로 빼고 싶어요", however it is spaced.
+    if quantity.value > 40:
+        return 0
+    return -1 if less else 1 if more else 0
+
+
+def _weight(setting: Setting) -> Decimal:
+    if "weight_kg" not in setting.canonical:
+        raise Unclear(Ask.NEEDS_WEIGHT)
+    return Decimal(setting.canonical["weight_kg"])
+
+
+def _weighs_in_pounds(setting: Setting) -> bool:
+    found = quantities(with_digits(plain(setting.answers.get("weight_kg", ""))))
+    return {q.unit for q in found if q.kind == "kg"} == {"lb"}

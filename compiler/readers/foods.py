@@ -1,0 +1,93 @@
+"""Allergies, intolerances, exclusions and dislikes."""
+
+from collections.abc import Callable, Iterator
+
+from compiler.clauses import Clause, kinds
+from compiler.knowledge import DISH, OTHER, PRODUCT, declared_as, listing
+from compiler.lexicon import UNKNOWN, Token
+from compiler.readers.food_clauses import FOODS, UNLISTED, Said, food_tokens, interpret, own_clauses
+from compiler.readers.unlisted import with_unlisted_foods
+from compiler.reading import Answer, Reading, Setting, Unclear
+from compiler.reasons import Ask, Review
+
+ALLERGIES, INTOLERANCES, DISLIKES = "allergies", "intolerances", "disliked_foods"
+_USUAL_CAUSE = {"milk": "lactose", "coffee": "caffeine"}  # of an intolerance
+
+
+def food_list(field: str) -> Callable[[Answer, Setting], Reading]:
+    def read(answer: Answer, setting: Setting) -> Reading:
+        clauses = _clauses(answer)
+        words = {token.kind for clause in clauses for token in clause}
+        said = interpret(clauses)
+        is_doubtful = _settle_doubts(said, words)
+        if not said.kept:
+            return _nothing_kept(field, said, words)
+        items = list(_items(field, said))
+        ask = Ask.UNSURE_ITEMS if is_doubtful or "unsure" in words else None
+        return Reading(listing(items), ask=ask, reviews=tuple(_reviews(field, items, words)))
+
+    return read
+
+
+def certain_words(answer: Answer) -> list[str]:
+    """The foods that an unclear answer named for certain. A reply to it does not remove them."""
+    clauses = [clause for clause in _clauses(answer) if "unsure" not in kinds(clause)]
+    return [food.text for food in interpret(clauses).kept]
+
+
+def _clauses(answer: Answer) -> list[Clause]:
+    tokens = food_tokens(answer.words)
+    # "새우도 포함되나요?" names a food. In any other question an unknown word is no food.
+    if answer.statement != answer.words and not kinds(tokens) & FOODS:
+        tokens = food_tokens(answer.statement)
+    return own_clauses(with_unlisted_foods(tokens))
+
+
+def _settle_doubts(said: Said, words: set[str]) -> bool:
+    """True if a doubt remains. The food then stays until the customer has answered."""
+    if said.doubtful and said.kept and "only" in words:
+        said.cleared += said.doubtful
+        return False
+    remains = bool(said.doubtful and (said.kept or said.denies))
+    said.kept += said.doubtful
+    return remains or ("correction" in words and len(said.kept) > 1)
+
+
+def _nothing_kept(field: str, said: Said, words: set[str]) -> Reading:
+    if words & {"unsure", "outgrown"} or (said.cleared and not said.denies):
+        raise Unclear(Ask.UNSURE_ITEMS)
+    if said.affirms or (not said.denies and words & {"ack", "nonfood"}):
+        raise Unclear(Ask.NEEDS_ITEMS)
+    if not said.denies or "declined" in words:
+        raise Unclear(Ask.UNREADABLE)
+    if field == ALLERGIES and UNKNOWN in words:
+        raise Unclear(Ask.UNSURE_ITEMS)
+    return Reading(listing([]))
+
+
+def _items(field: str, said: Said) -> Iterator[str]:
+    cleared = {id for food in said.cleared for id in food.ids}
+    for food in sorted(said.kept, key=lambda token: token.start):
+        for id in _ids(field, food):
+            yield id
+            wider = declared_as(id) if field == ALLERGIES else None
+            wider = _USUAL_CAUSE.get(id) if field == INTOLERANCES else wider
+            if wider and wider not in cleared:
+                yield wider
+
+
+def _ids(field: str, food: Token) -> tuple[str, ...]:
+    if food.kind == DISH and "alcohol" in food.ids and field not in (ALLERGIES, DISLIKES):
+        return ("alcohol",)
+    # Which part of a dish does the harm is not for us to guess, and to dislike cheese is not to
+    # dislike milk.
+    if food.kind in (DISH, UNLISTED) or (food.kind == PRODUCT and field == DISLIKES):
+        return (OTHER + food.text,)
+    return food.ids
+
+
+def _reviews(field: str, items: list[str], words: set[str]) -> Iterator[Review]:
+    if field != DISLIKES and any(item.startswith(OTHER) for item in items):
+        yield Review.UNKNOWN_FOOD
+    if field == ALLERGIES and UNKNOWN in words:
+        yield Review.UNREAD_WORDS
