@@ -2,7 +2,7 @@
 
 import typer
 
-from kkini.commands import compile, trend
+from kkini.commands import compile, foods, trend
 
 # A traceback with local variables would print the token and customers' words.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -15,3 +15,4 @@ def main() -> None:
 
 app.command("trend")(trend.trend)
 app.command("compile")(compile.compile_answers)
+app.add_typer(foods.app, name="foods")

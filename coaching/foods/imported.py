@@ -11,8 +11,6 @@ from coaching.foods.food import Food, Nutrients
 from coaching.foods.names import key
 from compiler.digests import digest
 
-FOLDER = "foods"
-
 
 class Entry(NamedTuple):
     name: str
@@ -28,7 +26,7 @@ class Entry(NamedTuple):
         name = self.name.replace("_", " ")
         return f"{name} ({self.brand})" if self.brand else name
 
-    def keys(self) -> set[str]:
+    def spellings(self) -> set[str]:
         """The government's `김밥_참치` is what people call 참치김밥."""
         general, _, specific = self.name.partition("_")
         said = specific if key(general) in key(specific) else specific + general
@@ -52,10 +50,9 @@ class FoodList:
     entries: list[Entry]
 
 
-def save(food_list: FoodList, data_folder: Path) -> None:
+def save(food_list: FoodList, folder: Path) -> None:
     """Replaces the list of the same name, all at once."""
-    folder = data_folder / FOLDER
-    for each in (data_folder, folder):
+    for each in (folder.parent, folder):
         each.mkdir(mode=0o700, parents=True, exist_ok=True)
     path = folder / f"{digest(food_list.name)[:16]}.json"
     draft = path.with_suffix(".tmp")
@@ -66,7 +63,7 @@ def save(food_list: FoodList, data_folder: Path) -> None:
     draft.replace(path)
 
 
-def saved(data_folder: Path) -> Iterator[FoodList]:
-    for path in sorted((data_folder / FOLDER).glob("*.json")):
+def saved(folder: Path) -> Iterator[FoodList]:
+    for path in sorted(folder.glob("*.json")):
         stored = json.loads(path.read_bytes())
         yield FoodList(stored["name"], stored["own"], [Entry(*row) for row in stored["entries"]])

@@ -91,7 +91,7 @@ def _entry(cells: dict[str, str], columns: dict[str, int], header: list[str]) ->
     if "calories_kcal" not in cells:
         raise BadList("no_calories", name=name)
     serving = _grams(cells.get("serving", ""))
-    figures = []
+    figures: list[float | None] = []
     for field in Nutrients._fields:
         if field not in cells:
             figures.append(None)

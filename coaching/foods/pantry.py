@@ -9,7 +9,7 @@ from typing import Self
 from rapidfuzz import fuzz, process
 
 from coaching.foods.food import Food, data
-from coaching.foods.imported import FOLDER, Entry, FoodList, saved
+from coaching.foods.imported import Entry, FoodList, saved
 from coaching.foods.names import forms, key, letters
 from coaching.foods.table import built_in
 
@@ -23,7 +23,7 @@ class Pantry:
         own: dict[str, tuple[Food, ...]] = {}
         for food_list in lists:
             for entry in food_list.entries:
-                for name in entry.keys():  # noqa: SIM118
+                for name in entry.spellings():
                     self._imported.setdefault(name, []).append(entry)
                     if food_list.own:
                         own[name] = (*own.get(name, ()), entry.food())
@@ -33,9 +33,7 @@ class Pantry:
 
     @classmethod
     def load(cls, folder: Path | None) -> Self:
-        """`folder` is the data folder, or the folder `foods` in it."""
-        if folder and folder.name == FOLDER and not (folder / FOLDER).is_dir():
-            folder = folder.parent
+        """`folder` is `foods` in the data folder. It need not exist."""
         return cls(saved(folder) if folder else ())
 
     def named(self, words: str) -> tuple[Food, ...]:
