@@ -20,7 +20,7 @@ def unit_in(text: str) -> str:
     return amount["unit"] if amount else ""
 
 
-def read_amount(row: Row, column: Column, unit: str, *, keep_typos: bool) -> Decimal:
+def read_amount(row: Row, column: Column, unit: str) -> Decimal:
     """The cell in its field's own unit. `unit` applies if the cell names none."""
     text = column.cell(row)
     field = VOCABULARY["columns"][column.field]
@@ -38,8 +38,6 @@ def read_amount(row: Row, column: Column, unit: str, *, keep_typos: bool) -> Dec
     if len(possible) > 1:
         raise FileProblem("ambiguous_number", row.number, **details)
     if not possible:
-        if keep_typos:
-            return values[0]
         raise FileProblem("out_of_range", row.number, **details)
     step = Decimal(field.get("step", 1))
     # A converted value is no more exact than a tenth.

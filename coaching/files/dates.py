@@ -32,7 +32,7 @@ def read_dates(
     fitting = [order] if order else list(_ORDERS)
     readings = []
     for row, text in cells:
-        reading = _readings(text, row, today)
+        reading = date_readings(text, row, today)
         fitting = [order for order in fitting if order in reading]
         if not fitting:
             raise FileProblem("date_order_differs", row, text=text)
@@ -53,7 +53,7 @@ def minute_of_day(text: str) -> int | None:
     return 60 * hour + int(time["minute"])
 
 
-def _readings(text: str, row: int, today: date | None) -> dict[DateOrder, date]:
+def date_readings(text: str, row: int, today: date | None) -> dict[DateOrder, date]:
     """What the text means under each order that it allows."""
     bare = _WEEKDAY.sub(" ", _TIME.sub(" ", unicodedata.normalize("NFKC", text).lower())).strip()
     if re.fullmatch(r"[3-6]\d{4}(\.\d+)?", bare):

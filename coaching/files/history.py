@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 from statistics import median
@@ -9,13 +11,14 @@ from typing import Literal
 
 from coaching.days import Day
 from coaching.files.amounts import is_blank, read_amount, unit_in
-from coaching.files.dates import DateOrder, minute_of_day, read_dates
+from coaching.files.dates import DateOrder, date_readings, minute_of_day, read_dates
 from coaching.files.header import MACROS, MEASURES, VOCABULARY, Table, find_table, fold
 from coaching.files.problem import FileProblem
 from coaching.files.table import Row, read_sheets
 from compiler.digests import Json
 
 WeightUnit = Literal["kg", "lb"]
+Forgive = Callable[[FileProblem], None]
 
 _FLAGS = ("estimated", "partial")
 _SUMMARY_WORDS = set(map(fold, VOCABULARY["summary"]))
@@ -37,12 +40,13 @@ def read_history(
     today: date | None = None,
     date_order: DateOrder | None = None,
     weight_unit: WeightUnit | None = None,
-    as_logged: bool = False,
+    forgive: Forgive | None = None,
 ) -> list[Day]:
     """The days that have a weight or intake, oldest first.
 
     A date after `today` is refused. `date_order` and `weight_unit` settle what the file leaves
-    open. `as_logged` keeps blank days and impossible amounts, for a caller that copes with them.
+    open. With `forgive`, a cell or row that cannot be used is reported to it and left out, and
+    blank days are kept; what puts the whole file in doubt is still raised.
     """
     tables = [table for rows in read_sheets(data) if (table := find_table(rows))]
     if not tables:
@@ -50,16 +54,32 @@ def read_history(
     entries: dict[date, list[_Entry]] = defaultdict(list)
     for table in tables:
         dates = table.columns["date"]
-        rows = [row for row in table.rows if _is_day(table, row, keep_blank=as_logged)]
+        rows = []
+        for row in table.rows:
+            with _passed_to(forgive):
+                if _is_day(table, row, keep_blank=bool(forgive)):
+                    _check_cells_line_up(table, row)
+                    date_readings(dates.cell(row), row.number, today)
+                    rows.append(row)
         if "weight_kg" in table.columns and not weight_unit:
             _check_weight_unit(table, rows)
         cells = [(row.number, dates.cell(row)) for row in rows]
         for on, row in zip(read_dates(cells, order=date_order, today=today), rows, strict=True):
-            entries[on].append(_entry(table, row, weight_unit, keep_typos=as_logged))
-    days = [_merge(on, entries[on]) for on in sorted(entries)]
+            entries[on].append(_entry(table, row, weight_unit, forgive))
+    days = [_merge(on, entries[on], forgive) for on in sorted(entries)]
     if not any(day.values for day in days):
         raise FileProblem("no_days")
-    return [day for day in days if day.values or as_logged]
+    return [day for day in days if day.values or forgive]
+
+
+@contextmanager
+def _passed_to(forgive: Forgive | None) -> Iterator[None]:
+    try:
+        yield
+    except FileProblem as problem:
+        if not forgive:
+            raise
+        forgive(problem)
 
 
 def _is_day(table: Table, row: Row, *, keep_blank: bool) -> bool:
@@ -78,9 +98,14 @@ def _is_day(table: Table, row: Row, *, keep_blank: bool) -> bool:
     return keep_blank and dated and len(row.cells) > 1
 
 
-def _entry(table: Table, row: Row, weight_unit: WeightUnit | None, *, keep_typos: bool) -> _Entry:
+def _check_cells_line_up(table: Table, row: Row) -> None:
     if any(re.match(r"\d", cell) for cell in row.cells[len(table.header.cells) :]):
         raise FileProblem("cells_shifted", row.number)
+
+
+def _entry(
+    table: Table, row: Row, weight_unit: WeightUnit | None, forgive: Forgive | None
+) -> _Entry:
     values: Json = {}
     for field in MEASURES:
         column = table.columns.get(field)
@@ -88,10 +113,11 @@ def _entry(table: Table, row: Row, weight_unit: WeightUnit | None, *, keep_typos
             continue
         weighing = field == "weight_kg"
         unit = (_stated_weight_unit(table, row) or weight_unit or "") if weighing else column.unit
-        amount = read_amount(row, column, unit, keep_typos=keep_typos)
-        # Apps write zero for a day that was not logged.
-        if amount or (field in MACROS and "calories_kcal" in values):
-            values[field] = f"{amount.normalize():f}" if weighing else int(amount)
+        with _passed_to(forgive):
+            amount = read_amount(row, column, unit)
+            # Apps write zero for a day that was not logged.
+            if amount or (field in MACROS and "calories_kcal" in values):
+                values[field] = f"{amount.normalize():f}" if weighing else int(amount)
     flags = {flag for flag in _FLAGS if _is_marked(table, row, flag)}
     return _Entry(row.number, minute_of_day(table.columns["date"].cell(row)), values, flags)
 
@@ -113,17 +139,17 @@ def _stated_weight_unit(table: Table, row: Row) -> str:
 def _check_weight_unit(table: Table, rows: list[Row]) -> None:
     """Under a Korean heading a bare weight is in kilograms; under an English one it may not be."""
     column = table.columns["weight_kg"]
-    bare = [
-        kg
-        for row in rows
-        if not is_blank(column.cell(row)) and not _stated_weight_unit(table, row)
-        if (kg := read_amount(row, column, "", keep_typos=True))
-    ]
+    bare = []
+    for row in rows:
+        if not is_blank(column.cell(row)) and not _stated_weight_unit(table, row):
+            with suppress(FileProblem):  # it is reported when the row is read
+                if weight := read_amount(row, column, ""):
+                    bare.append(weight)
     if bare and median(bare) >= _MAY_BE_POUNDS and column.heading.isascii():
         raise FileProblem("which_weight_unit", table.header.number)
 
 
-def _merge(on: date, entries: list[_Entry]) -> Day:
+def _merge(on: date, entries: list[_Entry], forgive: Forgive | None) -> Day:
     """Rows of one day may complete each other. Of weights with times, the earliest counts."""
     first: dict[str, _Entry] = {}
     for entry in sorted(entries, key=lambda entry: entry.minute or 0):
@@ -131,7 +157,8 @@ def _merge(on: date, entries: list[_Entry]) -> Day:
             earlier = first.setdefault(field, entry)
             timed = entry.minute != earlier.minute and None not in (entry.minute, earlier.minute)
             if value != earlier.values[field] and not (timed and field == "weight_kg"):
-                raise FileProblem("day_repeated", entry.row, day=on, other=earlier.row)
+                with _passed_to(forgive):
+                    raise FileProblem("day_repeated", entry.row, day=on, other=earlier.row)
     flags = {flag for entry in entries for flag in entry.flags}
     values = {field: entry.values[field] for field, entry in first.items()}
     return Day(on, values, estimated="estimated" in flags, partial="partial" in flags)

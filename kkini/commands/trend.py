@@ -19,6 +19,7 @@ class WeightUnit(StrEnum):
 
 
 _OPTION_THAT_SETTLES = {"ambiguous_date": "--date-order", "which_weight_unit": "--weight-unit"}
+_MOST_WARNINGS = 10
 _FIGURES = ("trend_kg", "expenditure_kcal", "expenditure_sd", "weekly_change_kg")
 
 
@@ -42,12 +43,13 @@ def trend(
     from coaching.files.table import FileProblem
     from coaching.trend import estimate
 
+    left_out: list[FileProblem] = []
     try:
         days = read_history(
             file.read(),
             date_order=date_order.value if date_order else None,
             weight_unit=weight_unit.value if weight_unit else None,
-            as_logged=True,
+            forgive=left_out.append,
         )
         points = estimate(days, prior_kcal)
         if not points:
@@ -56,6 +58,11 @@ def trend(
         option = _OPTION_THAT_SETTLES.get(problem.cause)
         typer.echo(problem.describe("en") + (f" Or pass {option}." if option else ""), err=True)
         raise typer.Exit(1) from None
+    finally:
+        for skipped in sorted(left_out, key=lambda skipped: skipped.row or 0)[:_MOST_WARNINGS]:
+            typer.echo(f"Left out. {skipped.describe('en')}", err=True)
+        if len(left_out) > _MOST_WARNINGS:
+            typer.echo(f"Left out {len(left_out) - _MOST_WARNINGS} more.", err=True)
     for day in days:
         if day.on < points[0].on:
             print(json.dumps({"date": str(day.on), **dict.fromkeys(_FIGURES), "enough": False}))

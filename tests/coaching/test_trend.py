@@ -1,5 +1,6 @@
 import json
 import math
+import re
 from dataclasses import replace
 from statistics import median
 
@@ -121,6 +122,17 @@ def test_the_command_prints_a_line_a_day_whatever_the_typos():
     assert [line["trend_kg"] for line in lines[:2]] == [None, 80]
     assert lines[-1]["trend_kg"] == pytest.approx(80, abs=0.2)
     assert lines[-1].keys() >= {"expenditure_kcal", "expenditure_sd"}
+
+
+def test_the_command_leaves_out_what_it_cannot_read_and_says_so():
+    header = "date,weight_kg,calories_kcal\n"
+    result = run_trend(
+        f"{header}2026-03-03,#DIV/0!,2000\n2026-03-01,80,2100\n2026-03-01,81,2100\n"
+        "2026-02-30,80,2000\n,80,2000\n2026-03-02,80.2,-5\n2026-03-02,80,2,1900\n"
+    )
+    clean = run_trend(f"{header}2026-03-01,80,2100\n2026-03-02,80.2,\n2026-03-03,,2000\n")
+    assert (result.exit_code, result.stdout, clean.stderr) == (0, clean.stdout, "")
+    assert re.findall(r"Left out\. Row (\d)", result.stderr) == ["2", "4", "5", "6", "7", "8"]
 
 
 def test_the_command_names_the_option_that_settles_a_doubt():
