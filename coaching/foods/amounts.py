@@ -13,6 +13,8 @@ MOST_GRAMS = 3000  # of one food at one meal; more is a slip
 _NUMBER = r"\d{1,2} \d/\d(?!\d)|\d/[1-9](?!\d)|\d+(?:\.\d+)?(?: ?[~-] ?\d+(?:\.\d+)?)?|\.\d+"
 _AND_A_HALF = r" ?반(?![찬숙가-깋개공그마컵잔])| and a half"
 _MOST_COUNTED = 40  # a larger number with no unit is grams
+_MOST_PORTIONS = 4  # with no unit, a larger count is believed only of small things
+_LARGE_PIECE = 120
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ def _measure(food: Food, amount: Amount) -> tuple[str, float] | None:
     unit = amount.unit
     if food.tags is None:  # an imported food has one weight at most, which may be a whole pizza
         counted = unit in (
+            "us_cup",
             None,
             "serving",
             "bowl",
@@ -95,7 +98,8 @@ def _measure(food: Food, amount: Amount) -> tuple[str, float] | None:
     if unit is None and (amount.count or 0) >= 1:  # "3 eggs"
         unit = next((u for u in ("piece", "slice") if u in food.portions), None)
         unit = None if food.group == "drink" else unit
-        if unit is None and amount.count and amount.count > 3 and food.group != "drink":
+        many = (amount.count or 0) > _MOST_PORTIONS and food.group != "drink"
+        if many and (unit is None or food.portions[unit] > _LARGE_PIECE):
             return None
     if unit is None or unit == "serving":
         return food.usual_unit, food.usual_grams
@@ -105,7 +109,7 @@ def _measure(food: Food, amount: Amount) -> tuple[str, float] | None:
 
 def grams_in(food: Food, unit: str) -> float | None:
     table = data("amounts")
-    unit = table["same_as"].get(unit, unit)
+    unit = unit if unit in food.portions else table["same_as"].get(unit, unit)
     spoons = {"tsp": food.portions["tbsp"] / 3} if "tbsp" in food.portions else {}
     drinks = table["drink_measures"] if food.group == "drink" else {}
     known: dict[str, float] = {"gram": 1} | table["measures"] | drinks | spoons | food.portions

@@ -13,7 +13,7 @@ from compiler.catalogue import Language
 LONGEST_NAME = 120
 
 _HEADER_WITHIN = 30  # rows; a title and notes may come first
-_MOST_KCAL = 920  # in 100 g; pure fat has about 900
+_MOST_KCAL = 950  # in 100 g; the tables give pure oil 900 to 925
 _MOST_GRAMS = 102  # of the three macronutrients in 100 g, with room for rounding
 _BLANK = {"", "-", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan", "?", "해당없음", "미상"}
 _FIGURE = re.compile(
@@ -103,6 +103,8 @@ def _entry(cells: dict[str, str], columns: dict[str, int], header: list[str]) ->
     calories, carbs, protein, fat = figures
     if (calories or 0) > _MOST_KCAL or sum(each or 0 for each in figures[1:]) > _MOST_GRAMS:
         raise BadList("impossible", name=name)
+    if "code" in cells and serving == 100:  # the government's placeholder, even for a bowl of soup
+        serving = None
     brand = " ".join(cells.get("brand", "").split())[:LONGEST_NAME]
     return Entry(name, brand, serving, calories or 0, carbs, protein, fat)
 

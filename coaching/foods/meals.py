@@ -13,12 +13,18 @@ from coaching.foods.pantry import Pantry
 from coaching.foods.tokens import Clause, cues
 from compiler.catalogue import Language
 from compiler.digests import Json
+from compiler.numerals import with_digits
 from compiler.text import plain
 
 __all__ = ["Item", "Meal", "Option", "choose", "describe_item", "read_meal", "scale", "totals"]
 
 LONGEST_TEXT = 600  # characters; a longer message is a letter, not a log
 MOST_OPTIONS = 3
+_SMALL = ("filler", "particle", "stop")
+_SPOKEN_WEIGHT = re.compile(
+    r"(?:[이삼사오육칠팔구]?[백십] ?)+오? ?(?:그[램람]|미리|밀리|씨씨|cc|g|ml)"
+    r"|\b(?:\w+ hundred(?: and)?(?: \w+ty)?|\w+ty)(?: five)? (?:grams?|ml)"
+)
 _SAME_FOOD = 1.15  # rows of one name whose calories differ by less than this need no choice
 
 
@@ -59,6 +65,8 @@ def read_meal(text: str, pantry: Pantry, language: Language) -> Meal | None:
         repeat = False  # 운동은 어제랑 같아요
     # Water alone is a check-in's business.
     items = [item for item in items if item.food_id != "water"]
+    if [item.words for item in items] == ["밥"]:  # 밥 먹었어요 says only that there was a meal
+        items = [Item("밥", options=(Option("rice", items[0].name or ""),))]
     if not items and not repeat:
         return None
     slots = slots or kinds.intersection(SLOTS)
@@ -69,9 +77,10 @@ def read_meal(text: str, pantry: Pantry, language: Language) -> Meal | None:
 def _tidy(text: str) -> str:
     text = re.sub(r"(?<=\d)(?=[¼-¾⅓⅔])", " ", re.sub(r"(?<=\d),(?=\d{3})", "", text))
     text = plain("".join(" " if unicodedata.category(sign) == "So" else sign for sign in text))
+    text = _SPOKEN_WEIGHT.sub(lambda said: f" {with_digits(said[0].strip())}", text)
     for said, meant in data("words")["rewrites"].items():
         text = re.sub(said, meant, text)
-    return text
+    return re.sub(" +", " ", text)
 
 
 def _tells_of_eating(clause: Clause, found: list[Mention], pantry: Pantry, listing: bool) -> bool:
@@ -82,7 +91,8 @@ def _tells_of_eating(clause: Clause, found: list[Mention], pantry: Pantry, listi
     if "ate" in kinds:
         return known or "not_food" not in kinds
     if kinds & {"talk", "not_food"}:
-        return known and measured
+        last = [token for token in clause.tokens if token.kind not in _SMALL][-1]
+        return known and (measured or (last.kind == "food" and not kinds.isdisjoint(SLOTS)))
     if not known:
         imported = any(pantry.named(_name(mention, clause)) for mention in found)
         return listing and (measured or imported or not kinds.isdisjoint(SLOTS))

@@ -108,6 +108,9 @@ def _phrase(tokens: list[Token], text: str) -> list[Mention]:
             for amount in waiting:
                 found[-1].add(amount)
             waiting = []
+        elif token.kind == "talk" and not text[token.start].isascii():
+            while found and not found[-1].said and not any(n.foods for n in found[-1].names):
+                found.pop()  # 출장 가서: the noun belongs to the verb
         previous = token if token.kind in ("food", "unknown") else None
     return found
 

@@ -126,13 +126,14 @@ class Clause:
         if not word[0].isalnum():
             return [Token("filler" if word[0] in "()'\"~-" else "stop", start, end)]
         # 마라샹궈랑, 마라샹궈먹었어요: what can be read is split off the end.
-        for cut in range(start + 2, end):
+        for cut in range(start + 2, end) if not word[0].isascii() else ():
             rest = self._word_from(cut)
             plain_rest = rest and all(token.kind not in ("food", "filler") for token in rest)
             if rest and plain_rest and (self._closes(cut) or rest[0].kind in ("ate", "amount")):
                 if cues("shapes")["talk"].search(word[0]) and rest[-1].kind == "particle":
                     break
-                return [Token("unknown", start, cut), *rest]
+                role = cues("shapes")["role"].match(self.text, cut)
+                return [Token("filler" if role else "unknown", start, cut), *rest]
         is_talk = cues("shapes")["talk"].search(word[0]) and not self._pantry.named(word[0])
         return [Token("talk" if is_talk else "unknown", start, end)]
 

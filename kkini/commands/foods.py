@@ -7,17 +7,22 @@ import typer
 
 app = typer.Typer(no_args_is_help=True, help="Import a food list, or look a food up.")
 
-DataFolder = Annotated[
-    Path, typer.Option("--data-dir", envvar="KKINI_DATA_DIR", help="kkini's data folder.")
-]
-
 _MOST_REPORTED = 20
+
+
+def _folder() -> Path:
+    from bot.settings import CannotRun, load_settings
+
+    try:
+        return load_settings().folder.foods
+    except CannotRun as problem:
+        typer.echo(problem, err=True)
+        raise typer.Exit(1) from None
 
 
 @app.command("import")
 def import_list(
     file: Annotated[Path, typer.Argument(help="A Korean government table, or your own list.")],
-    data_folder: DataFolder = Path("data"),
 ) -> None:
     """Import a CSV or xlsx food list. It replaces an earlier import of the same list."""
     from coaching.files.table import FileProblem
@@ -26,7 +31,7 @@ def import_list(
 
     try:
         result = read_list(file.read_bytes(), file.stem)
-        save(result.foods, data_folder.expanduser() / "foods")
+        save(result.foods, _folder())
     except (FileProblem, BadList, OSError) as problem:
         cause = str(problem) if isinstance(problem, OSError) else problem.describe("en")
         typer.echo(f"Nothing was imported. {cause}", err=True)
@@ -44,13 +49,12 @@ def import_list(
 def search(
     words: Annotated[list[str], typer.Argument(help="A name, or part of one.")],
     limit: Annotated[int, typer.Option(min=1, help="The most foods to show.")] = 10,
-    data_folder: DataFolder = Path("data"),
 ) -> None:
     """Show the foods whose names come closest, with their figures per 100 g."""
     from coaching.foods.pantry import Pantry
 
     name = " ".join(words)
-    if not (foods := Pantry.load(data_folder.expanduser() / "foods").search(name, limit)):
+    if not (foods := Pantry.load(_folder()).search(name, limit)):
         typer.echo("No food has a name like that.", err=True)
         raise typer.Exit(1)
     print(f"{'kcal':>6}{'carbs':>7}{'protein':>8}{'fat':>6}{'portion':>9}  food (per 100 g)")
