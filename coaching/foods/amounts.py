@@ -11,10 +11,11 @@ from coaching.foods.food import Food, data
 MOST_GRAMS = 3000  # of one food at one meal; more is a slip
 
 _NUMBER = r"\d{1,2} \d/\d(?!\d)|\d/[1-9](?!\d)|\d+(?:\.\d+)?(?: ?[~-] ?\d+(?:\.\d+)?)?|\.\d+"
-_AND_A_HALF = r" ?반(?![찬숙가-깋개공그마컵잔])| and a half"
+_AND_A_HALF = r" ?반(?![찬숙가-깋개공그마컵잔])| and (?:a )?half"
 _MOST_COUNTED = 40  # a larger number with no unit is grams
 _MOST_PORTIONS = 4  # with no unit, a larger count is believed only of small things
 _LARGE_PIECE = 120
+_ONE_ITEM = ("serving", "bowl", "plate", "piece", "pack", "cup", "us_cup", "glass", "roll")
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ def amounts_at(text: str, start: int) -> Iterator[tuple[int, Amount]]:
         for end, grams in _matches("grams", text, after):
             yield end, Amount(grams=count * grams)
         for end, unit in _matches("units", text, after):
+            if text[start:end].replace(" ", "") == "반쪽":  # half of it, and not half a slice
+                continue
             yield end, Amount(count, unit)
             end, more = _with_half(text, end, count)
             yield end, Amount(more, unit)
@@ -81,20 +84,13 @@ def weigh(food: Food, amount: Amount) -> tuple[float, str | None] | None:
 def _measure(food: Food, amount: Amount) -> tuple[str, float] | None:
     unit = amount.unit
     if food.tags is None:  # an imported food has one weight at most, which may be a whole pizza
-        counted = unit in (
-            "us_cup",
-            None,
-            "serving",
-            "bowl",
-            "plate",
-            "piece",
-            "pack",
-            "cup",
-            "glass",
-            "roll",
-        )
+        counted = unit is None or unit in _ONE_ITEM
         single = food.portions.get("serving", MOST_GRAMS) <= 700
         return ("serving", food.usual_grams) if counted and single else None
+    if unit is None and amount.count and food.usual_unit == "serving" and "whole" in food.portions:
+        large = food.portions["whole"] > food.usual_grams
+        if large and amount.count <= 1:  # "half a pizza"; but "a pizza" may have been a slice
+            return ("whole", food.portions["whole"]) if amount.count < 1 else None
     if unit is None and (amount.count or 0) >= 1:  # "3 eggs"
         unit = next((u for u in ("piece", "slice") if u in food.portions), None)
         unit = None if food.group == "drink" else unit

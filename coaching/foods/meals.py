@@ -9,6 +9,7 @@ from coaching.foods.amounts import Amount
 from coaching.foods.food import Food, data
 from coaching.foods.items import Item, Option, choose, counted, describe_item, scale, totals
 from coaching.foods.mentions import SLOTS, Mention, mentions
+from coaching.foods.names import key
 from coaching.foods.pantry import Pantry
 from coaching.foods.tokens import Clause, cues
 from compiler.catalogue import Language
@@ -53,14 +54,14 @@ def read_meal(text: str, pantry: Pantry, language: Language) -> Meal | None:
     told = [p for p in parts if not cue["not_eaten"].search(p) and not cue["another_day"].search(p)]
     repeat = any(cue["repeat"].search(part) for part in told)
     clauses = [Clause(cue["repeat"].sub(",", part), pantry).mended() for part in told]
-    kinds = {token.kind for clause in clauses for token in clause.tokens}
+    kinds = {kind for clause in clauses for kind in clause.kinds}
     items: list[Item] = []
     slots = set()
     for clause in clauses:
         found = mentions(clause)
         if _tells_of_eating(clause, found, pantry, listing=bool(items) or "talk" not in kinds):
             items += [_item(mention, clause, pantry, language) for mention in found]
-            slots |= {token.kind for token in clause.tokens}.intersection(SLOTS)
+            slots |= clause.kinds.intersection(SLOTS)
     if repeat and kinds & {"talk", "not_food"} and not kinds & {"ate", *SLOTS}:
         repeat = False  # 운동은 어제랑 같아요
     # Water alone is a check-in's business.
@@ -85,14 +86,16 @@ def _tidy(text: str) -> str:
 
 def _tells_of_eating(clause: Clause, found: list[Mention], pantry: Pantry, listing: bool) -> bool:
     """`listing`: the rest of the message gives no reason to doubt that this is a meal."""
-    kinds = {token.kind for token in clause.tokens}
+    kinds = clause.kinds
     known = any(token.foods for mention in found for token in mention.names)
     measured = any(each.amount.unit or each.amount.grams for each in found)
     if "ate" in kinds:
         return known or "not_food" not in kinds
     if kinds & {"talk", "not_food"}:
         last = [token for token in clause.tokens if token.kind not in _SMALL][-1]
-        return known and (measured or (last.kind == "food" and not kinds.isdisjoint(SLOTS)))
+        return known and (
+            measured or (last.kind in ("food", "amount") and not kinds.isdisjoint(SLOTS))
+        )
     if not known:
         imported = any(pantry.named(_name(mention, clause)) for mention in found)
         return listing and (measured or imported or not kinds.isdisjoint(SLOTS))
@@ -109,6 +112,8 @@ def _item(mention: Mention, clause: Clause, pantry: Pantry, language: Language) 
     name, tokens = _name(mention, clause), [*mention.names, *mention.said]
     words = clause.text[min(t.start for t in tokens) : max(t.end for t in tokens)]
     foods = mention.foods or pantry.named(name)
+    if len(foods) == 1 and not mention.said and _is_plural(name, foods[0]):
+        mention.amount = Amount(2)
     unsure = mention.unsure or cues("cues")["shared"].search(clause.text)
     if (
         _agree(foods)
@@ -124,6 +129,12 @@ def _item(mention: Mention, clause: Clause, pantry: Pantry, language: Language) 
         options=tuple(Option(id, label) for label, id in reversed(options.items())),
         amount=Amount() if mention.unsure else mention.amount,
     )
+
+
+def _is_plural(name: str, food: Food) -> bool:
+    """With no count, "eggs" are taken for two."""
+    singular = key(name).removesuffix("s")
+    return key(name) != singular and food.usual_unit == "piece" and singular in map(key, food.en)
 
 
 def _agree(foods: tuple[Food, ...]) -> bool:

@@ -1,5 +1,6 @@
 """Groups the tokens of a clause into mentions: a name, and how much of it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -10,6 +11,8 @@ from coaching.foods.tokens import Clause, Token, cues
 SLOTS = ("breakfast", "lunch", "dinner", "snack")
 
 _BREAKS = ("stop", "and", "ate", "aside", "none", "without", "no", "left", *SLOTS)
+# Korean ends with its verb, so an unknown word after one of these is a remark.
+_FINAL_VERB = re.compile("[음심요다금]$")
 
 
 @dataclass
@@ -82,7 +85,8 @@ def _phrases(clause: Clause) -> Iterator[tuple[list[Token], str]]:
             phrase.append(token)
         english_talk = token.kind == "talk" and clause.text[token.start].isascii()
         if token.kind not in ("unknown", "filler"):
-            aside = token.kind == "aside" or english_talk
+            finished = token.kind == "ate" and _FINAL_VERB.search(clause.text[: token.end])
+            aside = token.kind == "aside" or english_talk or bool(finished)
     yield phrase, "stop"
 
 
@@ -96,7 +100,10 @@ def _phrase(tokens: list[Token], text: str) -> list[Mention]:
         if token.kind == "amount":
             more = any(later.kind in ("food", "unknown") for later in tokens[at + 1 :])
             adjective = text[token.start : token.end] in ("작은", "큰", "미니")
-            if found and not (more and (leading or adjective)):
+            stray = found and not found[-1].foods and text[token.start].isascii()
+            known_next = stray and tokens[at + 1 :] and tokens[at + 1].foods
+            english = known_next and text[tokens[at + 1].start].isascii()
+            if found and not (more and (leading or adjective or english)):
                 found[-1].add(token)
             else:
                 waiting.append(token)

@@ -52,6 +52,14 @@ class Clause:
             found += self._word_from(word.start()) or self._unknown(word)
         return found
 
+    @cached_property
+    def kinds(self) -> set[str]:
+        """In "a shake after the gym", the gym does not make it talk."""
+        aside = next(
+            (token.start for token in self.tokens if token.kind == "aside"), len(self.text)
+        )
+        return {token.kind for token in self.tokens if token.kind != "talk" or token.start < aside}
+
     def mended(self) -> "Clause":
         """With each slip of one key put right, where only one food can have been meant."""
         text = self.text
