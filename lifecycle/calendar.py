@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 MINUTE = 60
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+NIGHT = (time(21), time(9))
 
 
 def local(at: float, timezone: str) -> datetime:

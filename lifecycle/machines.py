@@ -149,6 +149,7 @@ CYCLE = Table(
         ("draft", [Stage.GENERATING], Stage.DRAFT_READY),
         ("fail_generation", [Stage.GENERATING], Stage.GENERATION_FAILED),
         ("requeue", [Stage.GENERATING, *UNDECIDED], QUEUED),
+        ("copy", [QUEUED], Stage.DRAFT_READY),  # the text of an undelivered reply, once more
         ("edit", UNDECIDED, Stage.DRAFT_READY),
         ("approve", [Stage.DRAFT_READY], Stage.APPROVED_CARD_PENDING),
         ("project", [Stage.APPROVED_CARD_PENDING], Stage.APPROVED_CARD_PROJECTED),

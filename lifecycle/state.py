@@ -4,6 +4,7 @@ These stay the same size however long the history grows: history is in events an
 A `Ref` is the keyed digest of one of the lifecycle's blobs.
 """
 
+import secrets
 from datetime import date, time, timedelta
 from typing import Literal
 
@@ -16,7 +17,11 @@ from lifecycle import calendar
 from lifecycle.machines import APPROVED, LIVE, OPEN, QUEUED, UNDECIDED, Phase, Stage
 
 Ref = str
-CycleKind = Literal["daily", "weekly", "plan"]
+CycleKind = Literal["daily", "weekly", "plan", "shopping"]
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
 
 
 class Asking(BaseModel):
@@ -31,9 +36,10 @@ class Asking(BaseModel):
 
 class Hold(BaseModel):
     id: str
+    source: Literal["answer", "message", "days"]
     subject: str  # a profile field, or what screening found
     reason: str
-    grounds: list[Ref]  # what was said; a decision covers exactly these
+    grounds: list[Ref] = Field(default_factory=list)  # a decision covers exactly these
     danger: bool = False
     referred: bool = False
     since: float
@@ -47,9 +53,9 @@ class Wizard(BaseModel):
     asked: list[str] = Field(default_factory=list)
     values: Json = Field(default_factory=dict)
     doubted: Json = Field(default_factory=dict)
-    unclear: str | None = None  # the question about the last reply
+    unclear: dict[str, str] = Field(default_factory=dict)  # the compiler's question, by field
     follow_up: bool = False  # it only clears up a one-line check-in
-    serial: int
+    serial: int = 0
 
 
 class Lifecycle(BaseModel):
@@ -110,7 +116,8 @@ class Lifecycle(BaseModel):
     away_told_on: date | None = None
 
     journal: dict[str, Ref] = Field(default_factory=dict)  # what each cleanup step left
-    erase: bool = False
+    cleanup_failed_in: Phase | None = None
+    erase: str | None = None  # the cause, once erasure is asked for
     erased: bool = False
 
     @property
@@ -120,6 +127,12 @@ class Lifecycle(BaseModel):
     @property
     def consented(self) -> bool:
         return bool(self.consents.get("general") and self.consents.get("health"))
+
+    @property
+    def awaiting(self) -> bool:
+        """The profile's next move is the coach's: enter a field, approve, or start."""
+        to_approve = self.attested and (not self.approved or self.phase is Phase.READY)
+        return self.live and (bool(self.handed) or to_approve)
 
     @property
     def blocker(self) -> str | None:
@@ -164,13 +177,16 @@ class Cycle(BaseModel):
     routine: bool = False
     possibly_answered: bool = False
 
+    asked_for: bool = False  # the coach is waiting for it, so it skips the queue
     offered: bool = False
     put_off_at: float = 0
     card: int | None = None
-    batch: bool = False
+    batch: list[str] = Field(default_factory=list)  # every cycle that shares its card
+    version: int = 0  # rises whenever the buttons on its card stop counting
 
     approval: int | None = None  # the revision that approved it
     capability: str | None = None
+    issued: int = 0  # the revision that issued it
     send_at: float | None = None
     recalled: bool = False  # something revoked it while it was in flight
 
@@ -179,9 +195,19 @@ class Cycle(BaseModel):
         return self.stage in OPEN
 
     @property
+    def answers_days(self) -> bool:
+        """It speaks of what was logged, so a correction outdates it."""
+        return self.kind in ("daily", "weekly")
+
+    @property
     def waiting(self) -> bool:
         """The next move is the coach's."""
         return self.stage in UNDECIDED or (self.stage in APPROVED and self.send_at is None)
+
+    @property
+    def shown(self) -> str:
+        """What a button binds: this text, in this state of its card."""
+        return f"{self.text}/{self.version}"
 
     @property
     def sent(self) -> bool:
@@ -196,6 +222,7 @@ class Entry(BaseModel):
     values: Json = Field(default_factory=dict)
     photo: str | None = None
     meal: Json | None = None
+    imported: bool = False
 
 
 class DayLog(BaseModel):

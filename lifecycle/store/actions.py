@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from compiler.digests import Json
+from lifecycle.work import Intent
 
 
 class Action(NamedTuple):
@@ -18,13 +19,11 @@ class Keyboards:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def add(
-        self, chat_id: int, lifecycle_id: str | None, actions: Sequence[Action], now: float
-    ) -> str:
-        id = secrets.token_urlsafe(12)
+    def add(self, intent: Intent, actions: Sequence[Action], now: float) -> str:
+        id, message_id = secrets.token_urlsafe(12), intent.args.get("edit")
         self._db.execute(
-            "INSERT INTO keyboards VALUES (?, ?, NULL, ?, ?, ?)",
-            (id, chat_id, lifecycle_id, json.dumps(actions), now),
+            "INSERT INTO keyboards VALUES (?, ?, ?, ?, ?, ?)",
+            (id, intent.chat_id, message_id, intent.lifecycle_id, json.dumps(actions), now),
         )
         return id
 
@@ -60,22 +59,16 @@ class Links:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def add(
-        self, chat_id: int, message_id: int, lifecycle_id: str | None, action: Action, now: float
-    ) -> None:
+    def add(self, intent: Intent, message_id: int, action: Action, now: float) -> None:
         self._db.execute(
             "INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?, ?)",
-            (chat_id, message_id, lifecycle_id, json.dumps(action), now),
+            (intent.chat_id, message_id, intent.lifecycle_id, json.dumps(action), now),
         )
 
     def find(self, chat_id: int, message_id: int) -> Action | None:
         query = "SELECT action FROM links WHERE chat_id = ? AND message_id = ?"
         row = self._db.execute(query, (chat_id, message_id)).fetchone()
         return Action(*json.loads(row[0])) if row else None
-
-    def remove(self, chat_id: int, message_id: int) -> None:
-        query = "DELETE FROM links WHERE chat_id = ? AND message_id = ?"
-        self._db.execute(query, (chat_id, message_id))
 
     def delete_of(self, lifecycle_id: str) -> int:
         query = "DELETE FROM links WHERE lifecycle_id = ?"

@@ -33,7 +33,7 @@ class Documents(Generic[Document]):
 
     def add(self, document: Document) -> Document:
         stored, columns = document.model_dump_json(), self.columns(document)
-        row = {"id": document.id, "document": stored, **columns}
+        row: dict[str, Any] = {"id": document.id, "document": stored, **columns}
         marks = ", ".join("?" * len(row))
         self._db.execute(
             f"INSERT INTO {self.table} ({', '.join(row)}) VALUES ({marks})", [*row.values()]
@@ -46,8 +46,8 @@ class Documents(Generic[Document]):
             if (current := document.model_dump_json()) != stored:
                 columns = self.columns(document)
                 # Naming only what changed spares SQLite the indexes of the rest.
-                row = {name: new for name, new in columns.items() if new != stored_columns[name]}
-                row["document"] = current
+                row: dict[str, Any] = {"document": current}
+                row |= {name: new for name, new in columns.items() if new != stored_columns[name]}
                 changes = ", ".join(f"{name} = ?" for name in row)
                 self._db.execute(
                     f"UPDATE {self.table} SET {changes} WHERE id = ?", [*row.values(), id]
@@ -94,6 +94,7 @@ class Lifecycles(Documents[Lifecycle]):
             "phase": document.phase.value,
             "live": document.live,
             "held": document.live and bool(document.holds),
+            "awaiting": document.awaiting,
             "invite_code": document.invite_code,
         }
 
@@ -115,6 +116,9 @@ class Lifecycles(Documents[Lifecycle]):
 
     def held(self, coach_id: int) -> list[Lifecycle]:
         return self._all("held AND coach_id = ?", coach_id)
+
+    def awaiting(self, coach_id: int) -> list[Lifecycle]:
+        return self._all("awaiting AND coach_id = ?", coach_id)
 
     def in_phase(self, phase: Phase, coach_id: int) -> list[Lifecycle]:
         return self._all("phase = ? AND coach_id = ?", phase.value, coach_id)
@@ -151,6 +155,14 @@ class Cycles(Documents[Cycle]):
         where = "lifecycle_id = ? AND sent ORDER BY rowid DESC LIMIT ?"
         return self._all(where, lifecycle_id, limit)
 
+    def answering(self, lifecycle_id: str, day: date) -> Cycle | None:
+        """The newest daily reply that covers the day."""
+        return self._first(
+            "lifecycle_id = ? AND json_extract(document, '$.kind') = 'daily' AND EXISTS"
+            " (SELECT 1 FROM json_each(document, '$.days') WHERE value = ?) ORDER BY rowid DESC",
+            *(lifecycle_id, str(day)),
+        )
+
     def written_by_coach(self, coach_id: int, limit: int) -> list[Cycle]:
         where = "sent AND author = 'coach' AND coach_id = ? ORDER BY rowid DESC LIMIT ?"
         return self._all(where, coach_id, limit)
@@ -186,6 +198,18 @@ class Days(Documents[DayLog]):
         ends = (f"{lifecycle_id}/{first}", f"{lifecycle_id}/{last}")
         return [log for log in self._each("id BETWEEN ? AND ? ORDER BY id", *ends) if log.entries]
 
+    def newest(self, lifecycle_id: str, before: str | None, limit: int) -> list[DayLog]:
+        where = "id > ? AND id < ? AND json_array_length(document, '$.entries') ORDER BY id DESC"
+        ends = (f"{lifecycle_id}/", f"{lifecycle_id}/{before or '~'}")
+        return self._all(f"{where} LIMIT ?", *ends, limit)
+
+    def with_message(self, lifecycle_id: str, first: date, message_id: int) -> DayLog | None:
+        return self._first(
+            "id BETWEEN ? AND ? AND EXISTS (SELECT 1 FROM json_each(document, '$.entries')"
+            " WHERE json_extract(value, '$.message_id') = ?)",
+            *(f"{lifecycle_id}/{first}", f"{lifecycle_id}/~", message_id),
+        )
+
     def delete_of(self, lifecycle_id: str) -> None:
         self._delete("id BETWEEN ? AND ?", f"{lifecycle_id}/", f"{lifecycle_id}/~")
 
@@ -193,6 +217,10 @@ class Days(Documents[DayLog]):
 class Coaches(Documents[Coach]):
     table = "coaches"
     model = Coach
+
+    def is_one(self, chat_id: int) -> bool:
+        coach = self.find(chat_id)
+        return coach is not None and coach.active
 
     def all(self) -> list[Coach]:
         return self._all("1")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 
 class StoreError(Exception):
@@ -56,9 +56,8 @@ class Locked(StoreError):
     pass
 
 
-def open_private(path: Path, mode: str) -> BinaryIO:
-    flags = os.O_WRONLY | os.O_CREAT | (os.O_APPEND if mode == "ab" else os.O_TRUNC)
-    return os.fdopen(os.open(path, flags, 0o600), "wb")
+def open_private(path: Path, mode: Literal["ab", "wb"]) -> BinaryIO:
+    return open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600))
 
 
 def sync(path: Path) -> None:

@@ -37,7 +37,14 @@ class Inbox:
             "SELECT id, update_id, chat_id, failures, payload FROM inbox WHERE id IN"
             " (SELECT min(id) FROM inbox WHERE state = 'pending' GROUP BY chat_id) ORDER BY id"
         )
-        return [Arrival(*row[:4], json.loads(row[4])) for row in rows]
+        return [
+            Arrival(id, update_id, chat_id, failures, json.loads(payload))
+            for id, update_id, chat_id, failures, payload in rows
+        ]
+
+    def has_backlog(self, chat_id: int, length: int) -> bool:
+        query = "SELECT 1 FROM inbox WHERE state = 'pending' AND chat_id = ? LIMIT 1 OFFSET ?"
+        return self._db.execute(query, (chat_id, length - 1)).fetchone() is not None
 
     def finish(self, arrival: Arrival) -> None:
         self._db.execute(
@@ -68,11 +75,8 @@ class Inbox:
             (done_before, set_aside_before),
         )
 
-    def erase_chat(self, chat_id: int) -> None:
-        self._db.execute(
-            "UPDATE inbox SET state = 'done', chat_id = NULL, payload = NULL WHERE chat_id = ?",
-            (chat_id,),
-        )
+    def drop_set_aside(self, chat_id: int) -> None:
+        self._db.execute("DELETE FROM inbox WHERE state = 'set_aside' AND chat_id = ?", (chat_id,))
 
 
 class Outbox:
@@ -130,6 +134,9 @@ class Outbox:
     def remove(self, intent: Intent) -> None:
         self._db.execute("DELETE FROM outbox WHERE id = ?", (intent.id,))
 
+    def waits(self, key: str) -> bool:
+        return bool(self._select("key = ? AND NOT in_flight", key))
+
     def withdraw(self, key: str) -> None:
         self._db.execute("DELETE FROM outbox WHERE key = ? AND NOT in_flight", (key,))
 
@@ -181,8 +188,9 @@ class Jobs:
         due: float | None = self._db.execute(query).fetchone()[0]
         return due
 
-    def start(self, job: Job) -> None:
-        self._db.execute("UPDATE jobs SET running = 1 WHERE id = ?", (job.id,))
+    def start(self, job: Job) -> bool:
+        """False if an earlier job of the same round has cancelled or replaced it."""
+        return self._db.execute("UPDATE jobs SET running = 1 WHERE id = ?", (job.id,)).rowcount == 1
 
     def finish(self, job: Job) -> None:
         self._db.execute("DELETE FROM jobs WHERE id = ?", (job.id,))

@@ -2,15 +2,17 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from lifecycle.policy import Policy
 from lifecycle.store.actions import Keyboards, Links
 from lifecycle.store.documents import Coaches, Cycles, Days, Lifecycles
 from lifecycle.store.ledger import Blobs, Events
 from lifecycle.store.queues import Inbox, Jobs, Outbox
+
+T = TypeVar("T")
 
 
 class Meta:
@@ -61,3 +63,9 @@ class Tx:
                 self._db.execute("RELEASE decision")
             for documents in self._documents:
                 documents.forget()
+
+
+class Commit(Protocol):
+    """Runs a decision, and gives its result once that is on the disk."""
+
+    def __call__(self, decide: Callable[[Tx], T], /) -> Awaitable[T]: ...

@@ -32,6 +32,7 @@ CREATE TABLE lifecycles (
     phase TEXT NOT NULL,
     live INTEGER NOT NULL,
     held INTEGER NOT NULL,
+    awaiting INTEGER NOT NULL,
     invite_code TEXT,
     document TEXT NOT NULL
 );
@@ -40,6 +41,7 @@ CREATE UNIQUE INDEX one_live_lifecycle_a_chat ON lifecycles (chat_id) WHERE live
 CREATE UNIQUE INDEX lifecycles_by_code ON lifecycles (invite_code) WHERE invite_code IS NOT NULL;
 CREATE INDEX lifecycles_by_coach ON lifecycles (coach_id, name) WHERE live;
 CREATE INDEX lifecycles_held ON lifecycles (coach_id) WHERE held;
+CREATE INDEX lifecycles_awaiting ON lifecycles (coach_id) WHERE awaiting;
 CREATE INDEX lifecycles_by_phase ON lifecycles (phase, coach_id);
 
 CREATE TABLE cycles (

@@ -1,0 +1,1 @@
+"""Day to day: check-ins, chat, reminders and pauses."""

@@ -1,0 +1,1 @@
+"""Leaving: cleanup, the archive, export and erasure."""

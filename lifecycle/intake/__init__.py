@@ -1,0 +1,1 @@
+"""From the invite to the first day: consents, answers, reconciliation and approval."""

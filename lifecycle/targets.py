@@ -1,0 +1,53 @@
+"""A customer's approved profile, and the targets that follow from it."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+
+from coaching.days import Day
+from coaching.pack import CannotCompute
+from coaching.targets import Targets, compute_targets
+from compiler.digests import Json
+from compiler.reconcile import Reconciliation
+from lifecycle.acts import record
+from lifecycle.refusals import Refusal
+from lifecycle.state import Lifecycle, Ref
+from lifecycle.store.tx import Tx
+
+# Drafts, trends and charts look no further back, so they cost the same in any year.
+HISTORY_DAYS = 90
+
+
+def reconciled(tx: Tx, life: Lifecycle, ref: Ref | None = None) -> Reconciliation:
+    return Reconciliation.from_json(tx.blobs.get(life, ref or life.reconciliation))
+
+
+def profile_of(tx: Tx, life: Lifecycle) -> Json:
+    """The canonical answers that the coach last approved."""
+    profile: Json = tx.blobs.get(life, life.profile)["record"]["canonical"]
+    return profile
+
+
+def targets_of(tx: Tx, life: Lifecycle) -> Targets:
+    return Targets.from_json(tx.blobs.get(life, life.targets))
+
+
+def recent_days(tx: Tx, life: Lifecycle, count: int = HISTORY_DAYS) -> tuple[Day, ...]:
+    first = life.day_at(tx.now) - timedelta(days=count - 1)
+    return tuple(log.as_day() for log in tx.days.between(life.id, first))
+
+
+def work_out(tx: Tx, life: Lifecycle, profile: Json, overrides: Mapping[str, int]) -> Targets:
+    try:
+        return compute_targets(
+            profile, life.day_at(tx.now), limited=life.limited, overrides=overrides
+        )
+    except CannotCompute:
+        raise Refusal("impossible_targets") from None
+
+
+def store_targets(tx: Tx, life: Lifecycle, overrides: Mapping[str, int], source: str) -> None:
+    targets = work_out(tx, life, profile_of(tx, life), overrides)
+    life.overrides, life.adjustment = dict(overrides), None
+    life.targets = tx.blobs.put(life, targets.to_json())
+    below_floor = bool(targets.below_floor)
+    record(tx, life, "set_targets", {"targets": life.targets}, by=source, below_floor=below_floor)
