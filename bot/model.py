@@ -43,7 +43,6 @@ class ModelClient:
         self._endpoint = base.copy_with(path=f"{prefix}/chat/completions")
         self._name = name
         self._timeout = timeout
-        self._options = {"response_format": {"type": "json_object"}, "max_tokens": MAX_REPLY_TOKENS}
         self._http = httpx.AsyncClient(
             headers={"Authorization": f"Bearer {key}"} if key else {},
             # httpx times each read, so a trickling reply would never end; `complete` times it all.
@@ -51,11 +50,14 @@ class ModelClient:
             transport=transport,
         )
 
-    async def complete(self, messages: Sequence[Mapping[str, str]]) -> str:
+    async def complete(
+        self, messages: Sequence[Mapping[str, str]], schema: Mapping[str, object] | None = None
+    ) -> str:
+        """A server that knows JSON Schema holds its model to `schema`; small models need that."""
         request = {"model": self._name, "messages": list(messages)}
         try:
             async with asyncio.timeout(self._timeout):
-                status, body = await self._post(request | self._options)
+                status, body = await self._post(request | _options(schema))
                 if status == httpx.codes.BAD_REQUEST:
                     # Servers disagree on these options, and every one of them works without.
                     status, body = await self._post(request)
@@ -79,6 +81,12 @@ class ModelClient:
                 if len(body) > MAX_REPLY_BYTES:
                     raise ModelFailed("bad_reply")
         return response.status_code, bytes(body)
+
+
+def _options(schema: Mapping[str, object] | None) -> dict[str, object]:
+    shape = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
+    response_format = shape if schema else {"type": "json_object"}
+    return {"response_format": response_format, "max_tokens": MAX_REPLY_TOKENS}
 
 
 def _content(body: bytes) -> str:

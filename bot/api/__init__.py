@@ -1,0 +1,1 @@
+"""The Bot API: calls and their outcomes, and the two ways in which updates come in."""

@@ -1,0 +1,118 @@
+"""A check-in in one message: figures, a meal in words or a photo, and its echo."""
+
+from datetime import date, timedelta
+
+from bot.api.posts import Post
+from bot.scene import Scene, view
+from bot.screens import meals, wizard
+from bot.screens.facts import understood
+from bot.turn import Turn, command
+from bot.words import lines
+from coaching.foods.meals import Meal, read_meal
+from compiler.checkin import Checkin, read_checkin
+from compiler.digests import Json
+from lifecycle.acts import require_active
+from lifecycle.daily import chat, checkins, routines
+from lifecycle.daily import wizard as steps
+from lifecycle.replies import desk
+from lifecycle.state import Entry
+
+
+def _read(turn: Turn, text: str) -> tuple[date, Checkin]:
+    """Dated by when it was sent, however late it arrives."""
+    today = turn.life.day_at(min(turn.update.sent_at, turn.tx.now))
+    weights = checkins.recent_weights(turn.tx, turn.life, today)
+    checkin = read_checkin(text, language=turn.language, today=today, recent_weights=weights)
+    return checkin.day or today, checkin
+
+
+def _figures(values: Json) -> Json:
+    return {name: value for name, value in values.items() if name != "note"}
+
+
+@command("checkin", "customer")
+def check_in(turn: Turn, text: str) -> None:
+    require_active(turn.life)
+    if not text or not _take(turn, text):
+        steps.start(turn.tx, turn.life, _read(turn, text)[0])
+
+
+def receive(turn: Turn) -> bool:
+    """False if the message is no check-in."""
+    media = turn.update.media
+    if media is not None:
+        return media["kind"] == "photo" and _take(turn, turn.text)
+    return wizard.receive(turn) or _take(turn, turn.text)
+
+
+def receive_figures(turn: Turn) -> None:
+    """From a message that tells of danger: its figures are kept, and nothing is asked."""
+    day, checkin = _read(turn, turn.text)
+    if _figures(checkin.values):
+        entry = Entry(message_id=turn.update.message_id, text=turn.text, values=checkin.values)
+        checkins.add(turn.tx, turn.life, day, entry)
+
+
+def correct(turn: Turn) -> bool:
+    """An edited message replaces what it had added to its day. False if it is no check-in."""
+    found = checkins.find(turn.tx, turn.life, turn.update.message_id)
+    if found is not None and found[1].text == turn.text:
+        return True
+    is_photo = turn.update.media is not None and turn.update.media["kind"] == "photo"
+    if turn.update.media is not None and not is_photo:
+        return False
+    return _take(turn, turn.text, corrects=found is not None)
+
+
+def _take(turn: Turn, text: str, *, corrects: bool = False) -> bool:
+    tx, life = turn.tx, turn.life
+    photo = turn.update.media["file"] if turn.update.media else None
+    day, checkin = _read(turn, text)
+    figures = _figures(checkin.values)
+    rest = checkin.values.get("note", "") if figures or checkin.issues else text
+    meal = read_meal(rest, turn.setup.pantry, turn.language) if rest else None
+    if not (figures or checkin.issues or meal or photo or corrects):
+        return False
+    # Words that a meal accounts for are no note; those that also ask something still are.
+    note = rest if meal is None or "?" in rest else ""
+    today = life.day_at(min(turn.update.sent_at, tx.now))
+    if meal is not None and meal.repeat:
+        meal, day = meals.repeated(turn, meal, today), today
+    elif meal is not None and meal.yesterday and day == today and not figures:
+        day = today - timedelta(days=1)
+    values = figures | ({"note": note} if note else {})
+    if values or meal or photo or corrects:
+        entry = Entry(message_id=turn.update.message_id, text=turn.text, values=values, photo=photo)
+        entry.meal = meal.to_json() if meal else None
+        _save(turn, day, entry, meal)
+    if checkin.issues:
+        steps.finish(tx, life)
+        steps.follow_up(tx, life, day, checkin)
+    return True
+
+
+def _save(turn: Turn, day: date, entry: Entry, meal: Meal | None) -> None:
+    tx, life = turn.tx, turn.life
+    checkins.add(tx, life, day, entry)
+    if meal is not None:
+        turn.show("meal_saved", message=entry.message_id)
+    elif entry.photo and not entry.values:
+        turn.show("notice", once=True, key="photo_saved", values={})
+    else:
+        turn.show("checkin_saved", day=str(day), values=entry.values)
+    if entry.photo and life.blocker:  # no card will bring it for now
+        desk.show_photos(tx, life, [day])
+    chat.tell_if_away(tx, life)
+
+
+@view
+def checkin_saved(scene: Scene) -> Post:
+    heading = scene.say("checkin_saved", day=scene.day(scene.args["day"]))
+    return Post(lines(heading, understood(scene, scene.args["values"])))
+
+
+@view
+def reminder(scene: Scene) -> Post | None:
+    wanted = routines.reminder_wanted(scene.tx, scene.life, scene.args["due_at"])
+    key = "reminder" if scene.life.numbers else "reminder.no_numbers"
+    return Post(scene.about_them(key), titled=False) if wanted else None

@@ -1,0 +1,90 @@
+"""A day in words: for the coach above a draft, and for the customer as an echo."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.scene import Scene
+from bot.words import Words, dotted, gist, lines
+from coaching.days import Day
+from coaching.drafts.request import DraftRequest
+from coaching.foods.meals import Meal
+from coaching.targets import FLOORS, Targets
+from coaching.trend import estimate
+from compiler import wording
+from compiler.digests import Json
+from lifecycle.state import DayLog
+
+DAYS_SHOWN = 3
+RESTRICTIONS = ("allergies", "intolerances", "religious_ethical_exclusions")
+_APART = {"note", "weight_kg", *FLOORS}
+
+
+def restrictions(words: Words, profile: Json) -> str:
+    return lines(
+        *(
+            f"🚫 {wording.label(field, words.language)}: "
+            + " ".join(wording.describe(field, profile[field], words.language).split())
+            for field in RESTRICTIONS
+            if profile.get(field, {}).get("items")
+        )
+    )
+
+
+def against_targets(words: Words, log: DayLog, targets: Targets) -> str:
+    """Weight and intake on one line."""
+    values = log.values
+    weight = f"{values['weight_kg']}kg" if "weight_kg" in values else None
+    intake = [
+        words.say(f"against.{name}", value=values[name], target=getattr(targets, name))
+        for name in FLOORS
+        if name in values
+    ]
+    caveat = words.say("partly_logged" if log.partial else "estimated") if log.estimated else None
+    return dotted([weight, *intake, caveat])
+
+
+def day_lines(words: Words, log: DayLog, targets: Targets, *, note_length: int) -> str:
+    rest = {name: value for name, value in log.values.items() if name not in _APART}
+    meals = [Meal.from_json(entry.meal) for entry in log.entries if entry.meal]
+    foods = ", ".join(item.name or item.words for meal in meals for item in meal.items)
+    return lines(
+        against_targets(words, log, targets),
+        wording.describe_checkin(rest, words.language) if rest else None,
+        foods and f"🍽 {gist(foods, 200)}",
+        log.values.get("note") and f"📝 {gist(log.values['note'], note_length)}",
+        words.say("photo_count", count=len(log.photos)) if log.photos else None,
+    )
+
+
+def trend_line(words: Words, days: Sequence[Day], targets: Targets) -> str | None:
+    if sum("weight_kg" in day.values for day in days) < 3:
+        return None
+    points = estimate(days, targets.expenditure_kcal)
+    if not points:
+        return None
+    return words.say("trend", kg=points[-1].trend_kg, change=points[-1].weekly_change_kg)
+
+
+def facts(scene: Scene, request: DraftRequest, *, daily: bool) -> Iterator[str | None]:
+    """The most important first: a long draft leaves room for only some."""
+    yield restrictions(scene, request.profile)
+    days = request.answering if daily else ()
+    for on in days[-DAYS_SHOWN:]:
+        if log := scene.tx.days.on(scene.life.id, on):
+            body = day_lines(scene, log, request.targets, note_length=1200)
+            yield lines(f"▸ {scene.day(on)}" if len(days) > 1 else None, body)
+    for day in request.covered[:-DAYS_SHOWN] if daily else ():
+        if note := day.values.get("note"):
+            yield f"📝 {scene.day(day.on)}: {gist(note, 300)}"
+    yield trend_line(scene, request.days, request.targets)
+    if request.recent_replies:
+        yield scene.say("last_reply", text=gist(request.recent_replies[-1], 70))
+
+
+def understood(scene: Scene, values: Json) -> str:
+    """A check-in as the customer is shown it."""
+    figures = {name: value for name, value in values.items() if name != "note"}
+    if scene.life.numbers:
+        shown = wording.describe_checkin(figures, scene.language) if figures else None
+    else:
+        shown = dotted(wording.label(name, scene.language, checkin=True) for name in figures)
+    return lines(shown, values.get("note") and f"📝 {gist(values['note'], 200)}")

@@ -1,0 +1,94 @@
+"""A pause with an end date, by the customer or by the coach."""
+
+from datetime import date, timedelta
+
+from bot.api.posts import Post
+from bot.scene import Scene, view
+from bot.turn import Turn, action, command
+from bot.words import rows
+from compiler.reconcile import Context, check_answer
+from lifecycle.acts import require_active
+from lifecycle.daily import routines
+from lifecycle.refusals import Refusal
+
+LENGTHS = (3, 7, 14, 30)
+
+
+@command("pause", "customer")
+def pause_command(turn: Turn, text: str) -> None:
+    require_active(turn.life)
+    if text:
+        pause_as_typed(turn, text)
+    else:
+        show_pause(turn)
+        turn.life.typing = "pause"
+
+
+@action("coach")
+def show_pause(turn: Turn) -> None:
+    require_active(turn.life)
+    turn.show("pause_picker")
+
+
+@view
+def pause_picker(scene: Scene) -> Post:
+    today = scene.life.day_at(scene.tx.now)
+    buttons = [
+        scene.button("pause", scene.say("button.days", count=days), until=_last(today, days))
+        for days in LENGTHS
+    ]
+    resume = [scene.button("resume")] if scene.life.paused_until else []
+    if scene.for_customer:
+        return Post(scene.say("pause_picker"), [*rows(buttons, 4), resume], titled=False)
+    text = scene.about_them("pause_picker.coach")
+    return Post(text, [*rows(buttons, 4), resume], on_reply=scene.action("pause_by_reply"))
+
+
+def _last(today: date, days: int) -> str:
+    return str(today + timedelta(days=days - 1))
+
+
+def read_end(turn: Turn, text: str) -> date | None:
+    """A number of days, or a date as the compiler reads one."""
+    today = turn.life.day_at(turn.tx.now)
+    days = text.lower().removesuffix(turn.say("days_suffix")).strip()
+    if days.isdecimal() and len(days) <= 3:
+        return date.fromisoformat(_last(today, int(days)))
+    checked = check_answer(
+        "target_date", {"target_date": text}, Context(turn.language, today, today)
+    )
+    return date.fromisoformat(checked.value) if checked.understood and checked.value else None
+
+
+def pause_as_typed(turn: Turn, text: str) -> None:
+    if (until := read_end(turn, text)) is None:
+        raise Refusal("pause_usage")
+    routines.pause(turn.tx, turn.life, until, by=turn.role)
+
+
+@action("coach")
+def pause_by_reply(turn: Turn) -> None:
+    pause_as_typed(turn, turn.text)
+
+
+@action("customer", "coach")
+def pause(turn: Turn, until: str) -> None:
+    turn.life.typing = None
+    if str(turn.life.paused_until) == until:
+        raise Refusal("stale")
+    routines.pause(turn.tx, turn.life, date.fromisoformat(until), by=turn.role)
+
+
+@view
+def paused(scene: Scene) -> Post | None:
+    if scene.life.paused_until is None:
+        return None
+    key = "paused" if scene.for_customer else "paused.coach"
+    text = scene.about_them(key, day=scene.day(scene.life.paused_until))
+    return Post(text, [[scene.button("resume")]], titled=False)
+
+
+@action("customer", "coach")
+def resume(turn: Turn) -> None:
+    routines.resume(turn.tx, turn.life)
+    turn.conclude("resumed")

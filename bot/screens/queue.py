@@ -1,0 +1,158 @@
+"""The coach's queue and daily digest: what waits for them, the riskiest first."""
+
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+
+from bot.api.posts import Button, Post
+from bot.scene import Scene, view
+from bot.screens.holds import reason_of
+from bot.turn import Turn, action, command
+from bot.words import clip, dotted, lines, paragraphs, rows
+from lifecycle import calendar
+from lifecycle.acts import require
+from lifecycle.machines import APPROVED, UNDECIDED, Phase, Stage
+from lifecycle.replies import approvals, desk
+from lifecycle.state import Cycle, Lifecycle
+
+NAMES_SHOWN = 15
+BUTTONS_SHOWN = 12
+SILENT_AFTER = timedelta(days=2)
+
+_ONBOARDING = (
+    *(Phase.INVITE_RECEIPTED, Phase.INVITE_UNKNOWN, Phase.INVITE_REFUSED),
+    *(Phase.CUSTOMER_INGRESS_COMMITTED, Phase.ONBOARDING_COLLECTING),
+    Phase.RECONCILIATION_COMMITTED,
+)
+_ENDING = (
+    *(Phase.CLEANUP_PREPARED, Phase.ARCHIVED, Phase.DISABLED),
+    *(Phase.QUIESCED, Phase.CLEANUP_COMPLETE),
+)
+
+
+@command("queue", "coach")
+def show_queue(turn: Turn, _: str) -> None:
+    turn.show("queue", once=True)
+    if first := next(desk.decidable(turn.tx, turn.chat_id), None):
+        _offer_only(turn, *first)
+
+
+@action("coach")
+def next_card(turn: Turn) -> None:
+    first = next(desk.decidable(turn.tx, turn.chat_id), None)
+    require(first, "queue_empty")
+    assert first is not None
+    _offer_only(turn, *first)
+
+
+def _offer_only(turn: Turn, life: Lifecycle, cycle: Cycle) -> None:
+    """A card left further up would keep the desk busy, and the next one from coming."""
+    for shown in turn.tx.cycles.on_desk(turn.chat_id):
+        if shown.stage in UNDECIDED:
+            desk.take_down(turn.tx, turn.tx.lifecycles.get(shown.lifecycle_id), shown)
+    if cycle.stage in APPROVED:  # an approval lives only on the card that showed it
+        approvals.revoke(turn.tx, life, cycle, "card_lost")
+    desk.offer(turn.tx, life, cycle)
+
+
+def _in(scene: Scene, phases: Iterable[Phase]) -> list[Lifecycle]:
+    coach_id = scene.intent.chat_id
+    return [life for phase in phases for life in scene.tx.lifecycles.in_phase(phase, coach_id)]
+
+
+def _section(scene: Scene, key: str, names: list[str]) -> str | None:
+    shown = ", ".join(names[:NAMES_SHOWN]) + (", …" if len(names) > NAMES_SHOWN else "")
+    return lines(scene.say(f"queue.{key}", count=len(names)), shown) if names else None
+
+
+def _decisions(scene: Scene) -> Iterator[tuple[str, str, Button]]:
+    """(section, name, button) for all that needs the coach, besides drafts."""
+    tx, coach_id = scene.tx, scene.intent.chat_id
+
+    def item(
+        section: str, mark: str, life: Lifecycle, does: str, detail: str = "", **args: object
+    ) -> tuple[str, str, Button]:
+        button = scene.button(does, clip(f"{mark} {life.name}", 30), life=life.id, **args)
+        return section, f"{life.name} ({detail})" if detail else life.name, button
+
+    held = tx.lifecycles.held(coach_id)
+    urgency = {
+        life.id: min((h.referred, not h.danger, h.since) for h in life.holds) for life in held
+    }
+    for life in sorted(held, key=lambda life: urgency[life.id]):
+        reasons = dotted(reason_of(scene, hold) for hold in life.holds)
+        if urgency[life.id][:2] == (False, False):
+            yield item("danger", "🚨", life, "show_holds", reasons)
+        else:
+            yield item("held", "⚠️", life, "show_holds", reasons)
+    for cycle in tx.cycles.unknown(coach_id):
+        if (life := tx.lifecycles.get(cycle.lifecycle_id)).live:
+            yield item("unknown", "❓", life, "show_unknown", cycle=cycle.id)
+    for life in tx.lifecycles.awaiting(coach_id):
+        if life.handed:
+            yield item("profiles", "📋", life, "show_open_fields")
+        elif not life.holds:
+            yield item("profiles", "📋", life, "show_profile")
+
+
+def _overview(scene: Scene) -> tuple[list[str | None], list[list[Button]]]:
+    tx, sections = scene.tx, dict[str, list[str]]()
+    buttons = []
+    for section, name, button in _decisions(scene):
+        sections.setdefault(section, []).append(name)
+        buttons.append(button)
+    routine = 0
+    for cycle in tx.cycles.queue(scene.intent.chat_id):
+        life = tx.lifecycles.get(cycle.lifecycle_id)
+        sections.setdefault("parked" if life.blocker else "waiting", []).append(life.name)
+        routine += cycle.routine and cycle.stage is Stage.DRAFT_READY and not life.blocker
+    keyboard = rows(buttons[:BUTTONS_SHOWN], 2)
+    if routine > 1:
+        keyboard.append([scene.button("show_batch", scene.say("button.routine", count=routine))])
+    order = ("danger", "held", "unknown", "profiles", "waiting", "parked")
+    return [_section(scene, key, sections.get(key, [])) for key in order], keyboard
+
+
+@view
+def queue(scene: Scene) -> Post:
+    sections, buttons = _overview(scene)
+    body = paragraphs(*sections)
+    return Post(paragraphs(scene.say("queue"), body) if body else scene.say("queue.empty"), buttons)
+
+
+@view
+def digest(scene: Scene) -> Post | None:
+    tx = scene.tx
+    active, onboarding = _in(scene, [Phase.ACTIVE]), _in(scene, _ONBOARDING)
+    sections, buttons = _overview(scene)
+    resting = [life for life in active if life.paused_until or life.unreachable]
+    silent = [
+        scene.say("queue.days", name=life.name, days=gap.days)
+        for life in active
+        if life not in resting and (gap := _silence(life, tx.now)) >= SILENT_AFTER
+    ]
+    sections += [
+        _section(scene, "silent", silent),
+        _section(scene, "onboarding", [life.name for life in onboarding if not life.handed]),
+        _section(scene, "paused", [life.name for life in resting if not life.unreachable]),
+        _section(scene, "unreachable", [life.name for life in resting if life.unreachable]),
+        _section(scene, "ending", [life.name for life in _in(scene, _ENDING)]),
+    ]
+    if not active and not any(sections):
+        return None
+    if next(desk.decidable(tx, scene.intent.chat_id), None):
+        buttons.append([scene.button("next_card")])
+    today = scene.day(calendar.local(tx.now, tx.policy.timezone).date())
+    body = paragraphs(*sections) or scene.say("queue.empty")
+    return Post(paragraphs(scene.say("digest", day=today), body), buttons, loud=True)
+
+
+def _silence(life: Lifecycle, now: float) -> timedelta:
+    today = life.day_at(now)
+    return today - (life.last_checkin_on or life.started_on or today)
+
+
+@action("coach")
+def show_open_fields(turn: Turn) -> None:
+    require(turn.life.live and turn.life.handed)
+    for field in turn.life.handed:
+        turn.show("field_card", field=field)
