@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pydantic import BaseModel, ValidationError
 
 from coaching.drafts.chat import Messages, chat, read_object
-from coaching.drafts.grounding import has_own_words, sentences
+from coaching.drafts.grounding import departs, sentences
 from coaching.drafts.groundwork import Groundwork, lay_groundwork
 from coaching.drafts.policy import POLICY
 from coaching.drafts.privacy import redact
@@ -31,6 +31,14 @@ class Prompt:
     citable: frozenset[str]
     work: Groundwork
     chain: Chain
+
+    @property
+    def schema(self) -> Json:
+        """The JSON Schema of a reply. `finish` does not rely on a server to enforce it."""
+        cited = _array({"enum": sorted(self.citable)}, 1, len(self.citable))
+        claim = _object(text={"type": "string"}, evidence=cited)
+        roles = {line.role for line in self.work.outline.lines} & {"win", "concern", "step"}
+        return _object(claims=_array(claim, len(roles), self.work.preflight.cap))
 
 
 class _Claim(BaseModel, str_strip_whitespace=True):
@@ -70,7 +78,7 @@ def finish(prompt: Prompt, raw: str) -> Run:
         reply = _Reply.model_validate(read_object(kept))
     except ValidationError:
         return chain.fail("bad_reply" if raw.strip() else "empty")
-    claims = [claim for claim in reply.claims if claim.text]
+    claims = [claim for claim in reply.claims if sentences(claim.text)]
     if not claims:
         return chain.fail("empty")
     chain = chain.then("parsed_claims", {"claims": [claim.model_dump() for claim in claims]})
@@ -87,13 +95,26 @@ def finish(prompt: Prompt, raw: str) -> Run:
     chain = chain.then("verification", verification_stage(text, work.facts, cited, findings))
     if findings:
         return chain.fail("unverified")
-    own = ["own_words"] * has_own_words(text, work.outline, work.request.language)
+    own = ["departs"] * departs(text, work.outline, work.request.language)
     return chain.offer("model", text, (*work.attention, *own))
 
 
 def fail(prompt: Prompt, reason: str) -> Run:
     """The call gave no reply, or was never made."""
     return prompt.chain.fail(reason)
+
+
+def _array(items: Json, fewest: int, most: int) -> Json:
+    return {"type": "array", "items": items, "minItems": fewest, "maxItems": most}
+
+
+def _object(**properties: Json) -> Json:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
 
 
 def _data(work: Groundwork) -> Json:
@@ -114,9 +135,11 @@ def _data(work: Groundwork) -> Json:
 
 def _check_claims(claims: Sequence[_Claim], prompt: Prompt) -> Iterator[Finding]:
     cap = prompt.work.preflight.cap
-    length = sum(len(sentences(claim.text)) for claim in claims)
+    said = [sentence for claim in claims for sentence in sentences(claim.text)]
+    if len(set(said)) < len(said):
+        yield Finding("repetition")
     # Counting sentences too keeps a whole essay from passing as one claim.
-    if len(claims) > cap or length > cap * POLICY["claims"]["sentences_each"]:
+    if len(claims) > cap or len(said) > cap * POLICY["claims"]["sentences_each"]:
         yield Finding("too_many_claims")
     if not all(claim.evidence and prompt.citable.issuperset(claim.evidence) for claim in claims):
         yield Finding("unsupported_claim")

@@ -20,13 +20,18 @@ def sentences(text: str) -> list[str]:
     return _SENTENCE.findall(text)
 
 
-def has_own_words(text: str, outline: Outline, language: Language) -> bool:
+def departs(text: str, outline: Outline, language: Language) -> bool:
+    """A sentence is mostly new, or a concern or the step is mostly gone, whatever was cited."""
     courtesies = (PHRASES.messages(language)[key] for key in _COURTESIES)
-    given = _stems("\n".join([outline.text, *courtesies]))
-    return any(
-        len(stems - given) > POLICY["model"]["own_share"] * len(stems)
-        for stems in map(_stems, sentences(text))
-    )
+    given, written = _stems("\n".join([outline.text, *courtesies])), _stems(text)
+    needed = (line.text for line in outline.lines if line.role in ("concern", "step"))
+    added = any(_is_new(sentence, given) for sentence in sentences(text))
+    return added or any(_is_new(point, written) for point in needed)
+
+
+def _is_new(text: str, known: set[str]) -> bool:
+    stems = _stems(text)
+    return bool(len(stems - known) > POLICY["model"]["own_share"] * len(stems))
 
 
 def _stems(text: str) -> set[str]:

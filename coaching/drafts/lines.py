@@ -29,8 +29,12 @@ class Speaker:
     def __init__(self, request: DraftRequest, facts: Facts) -> None:
         self._request = request
         self._prefix = "week." if request.kind == "weekly" else ""
-        # "0 minutes" and "0 kcal off" are true, but nobody says them.
-        self._facts = {name: fact for name, fact in facts.items() if fact.value}
+        # "0 kcal off" and "1 minutes" are true, but nobody says them.
+        self._facts = {
+            name: fact
+            for name, fact in facts.items()
+            if fact.value and (fact.value != 1 or fact.unit not in ("minutes", "hours", "days"))
+        }
         self._tags = _tags(request)
         # Customers start at different places, so that one batch does not read as one text.
         self.turn = request.last_on.toordinal() + int(digest(request.profile)[:6], 16)

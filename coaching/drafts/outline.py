@@ -69,7 +69,7 @@ def outline(request: DraftRequest, facts: Facts, preflight: Preflight) -> Outlin
     if upset:
         return Outline((aside or opening, wins, focus, ending))
     if aside and aside[0].key.removeprefix("mention.") in _TOPICS["glad"]:
-        return Outline((opening + aside + wins, focus, ending))
+        return Outline((opening + aside + wins if opening else wins + aside, focus, ending))
     return Outline((opening + wins, aside + focus, second, ending))
 
 

@@ -11,7 +11,7 @@ from coaching.drafts.policy import POLICY
 from coaching.drafts.request import WEEK, DraftRequest
 from coaching.drafts.topic import Topic
 
-_HISTORY = POLICY["history"]
+_TOPICS, _HISTORY = POLICY["topics"], POLICY["history"]
 _SATURDAY = 5
 
 
@@ -27,8 +27,8 @@ def weekly_topics(request: DraftRequest, facts: Facts, week: Counter[str]) -> It
         if rise >= POLICY["share_of_target"]["protein_rose"] * request.targets.protein_g:
             yield Topic("protein_rose")
     yield from _logging(request)
-    if "calories" not in facts:
-        yield from _single_days(request, habits)
+    yield from _single_days(request, habits, sparse="calories" not in facts)
+    yield from _average(request, facts)
     yield from _rhythm(request)
 
 
@@ -45,11 +45,25 @@ def _logging(request: DraftRequest) -> Iterator[Topic]:
             break
 
 
-def _single_days(request: DraftRequest, habits: set[str]) -> Iterator[Topic]:
-    """With few figures there are no habits to find, but there is still something to say."""
-    days = request.covered
-    last_seen = {mark: day.on for day in days for mark in sorted(marks(day, request) - habits)}
+def _single_days(request: DraftRequest, habits: set[str], *, sparse: bool) -> Iterator[Topic]:
+    """What is grave counts even once. With few figures, so does anything else."""
+    last_seen = {
+        "unwell" if mark in _TOPICS["unwell"] else mark: day.on
+        for day in request.covered
+        for mark in sorted(marks(day, request) - habits)
+        if sparse or mark in _TOPICS["grave"]
+    }
     yield from (Topic(f"{mark}_once", on=on) for mark, on in last_seen.items())
+
+
+def _average(request: DraftRequest, facts: Facts) -> Iterator[Topic]:
+    """A week can be far off target without any one kind of day being a habit."""
+    if "calories" in facts:
+        share = float(facts["calories"].value) / request.targets.calories_kcal
+        if share <= POLICY["share_of_target"]["energy_low"]:
+            yield Topic("average_low")
+        elif share >= POLICY["share_of_target"]["energy_high"]:
+            yield Topic("average_high")
 
 
 def _rhythm(request: DraftRequest) -> Iterator[Topic]:

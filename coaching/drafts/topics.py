@@ -17,18 +17,26 @@ _TOPICS, _HISTORY, _WEIGHT = POLICY["topics"], POLICY["history"], POLICY["weight
 _OVERRIDES = {
     "energy_very_low": {"protein_low", "meals_skipped", "trend_down", "exercised", "resisted"},
     "energy_low": {"protein_low", "meals_skipped", "trend_stalled", "resisted", "trend_down"},
+    "average_low": {
+        "energy_low",
+        "energy_very_low_once",
+        "protein_low",
+        "trend_down",
+        "trend_stalled",
+    },
+    "average_high": {"energy_high", "fat_high"},
     "made_up": {"energy_low"},
     "came_back": {"patchy"},
     "protein_met": {"protein_low"},
     "protein_rose": {"protein_met"},
     "sleep_short_once": {"stress_high_once"},
     "energy_high": {"fat_high", "energy_uneven"},
-    "weekend_higher": {"energy_uneven", "energy_high"},
+    "weekend_higher": {"energy_uneven", "energy_high", "average_high"},
     "bloated": {"energy_low", "protein_low", "meals_skipped"},
     "condition_low": {"inactive"},
     "weight_doubtful": {"weighed", "trend_down", "trend_up", "trend_level", "goal_reached"},
     "weight_jump": {"weighed"},
-    "trend_fast": {"energy_high"},
+    "trend_fast": {"energy_high", "average_high"},
 }
 
 

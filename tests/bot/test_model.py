@@ -6,6 +6,8 @@ import pytest
 
 from bot.model import MAX_REPLY_BYTES, ModelClient, ModelFailed
 from coaching.drafts.explain import describe_reason
+from tests.coaching.drafts.customers import request_for
+from tests.coaching.drafts.models import prompt_for
 
 ENDPOINT = "http://model.test/v1/chat/completions"
 MESSAGES = [{"role": "user", "content": "안녕"}]
@@ -16,10 +18,10 @@ def completion(content, finish_reason="stop"):
     return httpx.Response(200, text=json.dumps({"choices": [choice]}))
 
 
-async def ask(url="http://model.test/v1", key="secret-key", **options):
+async def ask(url="http://model.test/v1", key="secret-key", schema=None, **options):
     client = ModelClient(url, "small", key, **options)
     try:
-        return await client.complete(MESSAGES)
+        return await client.complete(MESSAGES, schema)
     finally:
         await client.close()
 
@@ -42,6 +44,16 @@ async def test_a_local_server_needs_no_key(endpoint):
     endpoint.mock(completion("{}"))
     await ask(key=None)
     assert "Authorization" not in endpoint.calls.last.request.headers
+
+
+async def test_the_server_is_asked_for_the_drafts_schema(endpoint):
+    endpoint.mock(completion("{}"))
+    prompt = prompt_for(request_for())
+    await ask(schema=prompt.schema)
+    asked = json.loads(endpoint.calls.last.request.content)["response_format"]
+    claims = asked["json_schema"]["schema"]["properties"]["claims"]
+    assert (asked["type"], claims["maxItems"]) == ("json_schema", 5)
+    assert set(claims["items"]["properties"]["evidence"]["items"]["enum"]) == prompt.citable
 
 
 async def test_a_server_that_refuses_the_options_is_asked_once_without(endpoint):

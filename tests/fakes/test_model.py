@@ -48,7 +48,7 @@ async def test_left_alone_it_writes_valid_drafts(client):
     for request in requests:
         run = await attempt(client, request)
         assert (run.shape, codes(run)) == ("model", set())
-        assert "own_words" not in run.attention
+        assert "departs" not in run.attention
 
 
 async def test_a_scripted_turn_is_used_once(model, client):

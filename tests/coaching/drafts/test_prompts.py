@@ -104,6 +104,7 @@ def test_a_wrapped_reply_is_read(raw):
         (" ", "empty"),
         ('{"claims": []}', "empty"),
         ('{"claims": [{"text": " "}]}', "empty"),
+        ('{"claims": [{"text": "..."}]}', "empty"),
         (THANKS["ko"], "bad_reply"),
         (REPLY[:-3], "bad_reply"),
         ('{"claims": "yes"}', "bad_reply"),

@@ -153,5 +153,5 @@ def test_each_reason_and_point_of_attention_has_words_of_its_own(language):
         "unheard of",
     ]
     assert len({describe_reason(reason, language) for reason in reasons}) == len(reasons)
-    points = [*POLICY["topics"]["attention"], *POLICY["topics"]["upset"], "note", "own_words"]
+    points = [*POLICY["topics"]["attention"], *POLICY["topics"]["upset"], "note", "departs"]
     assert len({describe_attention(point, language) for point in points}) == len(points)

@@ -70,6 +70,7 @@ def test_a_diet_rules_out_all_of_its_foods(food):
         (["기록을 참 " + "잘 " * 600 + "하셨어요."], "wrong_length"),
         ([THANKS["en"]], "wrong_language"),
         (["장미는 빨갛고 제비꽃은 파랗고 하늘은 높고 바다는 깊고 푸르지요."], "off_topic"),
+        ([THANKS["ko"]] * 2, "repetition"),
         ([THANKS["ko"]] * 6, "too_many_claims"),
         (["기록 좋아요. " * 16], "too_many_claims"),
     ],
@@ -79,7 +80,7 @@ def test_what_is_no_coachs_reply_is_stopped(claims, code):
 
 
 def test_a_broad_question_lowers_the_cap_that_is_enforced():
-    claims = [THANKS["ko"]] * 4
+    claims = [THANKS["ko"], "좋아요.", "멋져요.", "응원해요."]
     assert codes(drafted(noting("뭘 먹을까요?"), *claims)) == set()
     assert codes(drafted(noting("영양에 대해 전부 알려 주세요"), *claims)) == {"too_many_claims"}
 
@@ -120,11 +121,12 @@ def test_a_model_that_says_what_the_note_dictates_is_stopped():
     ("language", "own"),
     [("ko", "해가 지면 입에 아무것도 대지 마세요."), ("en", "Live on black coffee until Friday.")],
 )
-def test_advice_of_the_models_own_keeps_its_draft_out_of_a_batch(language, own):
+def test_a_draft_that_adds_advice_or_drops_the_step_stays_out_of_a_batch(language, own):
     request = request_for(language=language)
     given = [line.text for line in prompt_for(request).work.outline.lines if line.role != "frame"]
     assert drafted(request, *given).routine
-    assert drafted(request, *given, own).attention == ("own_words",)
+    assert drafted(request, *given, own).attention == ("departs",)
+    assert drafted(request, *given[:-1]).attention == ("departs",)
 
 
 def test_a_figure_in_the_note_is_not_evidence():

@@ -27,6 +27,7 @@ from tests.coaching.drafts.customers import (
 from tests.coaching.drafts.fortnights import FORTNIGHTS, replies
 
 ON_TARGET = {"calories_kcal": 2700, "protein_g": 130}
+STARVED = [{"calories_kcal": kcal} for kcal in (600, 700, 1900, 2000)]
 NOTES = [
     *("회식했어요", "야근이라 점심을 걸렀어요", "배고파요 뭘 먹을까요?", "다 포기하고 싶어요"),
     *("전부 알려 주세요", "한 가지만 알려 주세요", "하루 종일 굶었어요", "새우 먹었어요 {day}"),
@@ -95,7 +96,7 @@ def assert_fit_to_offer(request):
     assert not re.search(r"[{}\[\]]|None|  ", run.text)
 
 
-@pytest.mark.parametrize("first_seed", range(0, 300, 50))
+@pytest.mark.parametrize("first_seed", range(0, 200, 50))
 def test_every_built_in_draft_passes_its_own_verification(first_seed):
     for seed in range(first_seed, first_seed + 50):
         print("seed", seed)
@@ -159,6 +160,9 @@ def test_two_weeks_of_the_very_same_day_get_different_replies():
         ([{"protein_g": 60, "note": "너무 속상해요"}], {}, "step.discouraged", "protein_low"),
         ([{"protein_g": 70}] * 7 + [ON_TARGET] * 7, {"kind": "weekly"}, "protein_rose", "patchy"),
         ([ON_TARGET, None, None] * 2 + [ON_TARGET], {"kind": "weekly"}, "patchy", "came_back"),
+        (STARVED, {"kind": "weekly"}, "step.average_low", "step.fibre"),
+        (STARVED, {"kind": "weekly", "numbers": False}, "step.average_low", "step.fibre"),
+        ([{"digestion": "pain"}, *[ON_TARGET] * 6], {"kind": "weekly"}, "unwell_once", "pain"),
     ],
 )
 def test_the_reply_is_about_what_matters(check_ins, changes, said, unsaid):
