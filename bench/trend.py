@@ -1,119 +1,48 @@
-"""How well expenditure is estimated, on simulated people: `python -m bench.trend`.
+"""How well expenditure is estimated, on simulated people: `python -m bench.trend`."""
 
-The bodies follow Hall's dynamic model (Lancet 2011): fat and lean tissue of different energy
-densities, glycogen, and metabolic adaptation. The estimator has only a few linear constants for
-all that. Each person under-logs by a share of their own, skips and half-logs days, and makes typos.
-"""
-
-import math
-import random
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from datetime import date, timedelta
-from statistics import fmean, linear_regression, median
+from collections.abc import Callable, Iterator, Sequence
+from statistics import fmean, linear_regression, median, quantiles
 
+from bench.bodies import Person, simulate, simulate_years
 from coaching.days import Day
 from coaching.kalman import Belief
 from coaching.trend import KCAL_PER_KG, estimate
 from coaching.warning_signs import warning_signs
-from compiler.digests import Json
 
 PEOPLE = 300
 SCORED_DAYS = (14, 28, 56, 180)
+LONG_LOGS = 100
+LONG_DAYS = 3 * 365
 FORECAST_DAYS = 28
 
-
-class Body:
-    def __init__(self, rng: random.Random) -> None:
-        male, age = rng.random() < 0.5, rng.uniform(20, 60)
-        height_cm, bmi = rng.gauss(174 if male else 161, 6), rng.uniform(20, 35)
-        kg = bmi * (height_cm / 100) ** 2
-        fat_percent = 0.14 * age + (
-            37.31 * math.log(bmi) - 103.94 if male else 39.96 * math.log(bmi) - 102.01
-        )
-        resting = 10 * kg + 6.25 * height_cm - 5 * age + (5 if male else -161)
-        self.formula_kcal = resting * rng.choice([1.2, 1.375, 1.55, 1.725])
-        # People spend a little more than the formula says, give or take 11%.
-        self.baseline_kcal = self.formula_kcal * rng.gauss(1.05, 0.11)
-        self.fat = self._first_fat = kg * fat_percent / 100
-        self.lean = self._first_lean = kg - self.fat
-        self.glycogen = 0.5
-        self.adaptation = 0.0
-
-    @property
-    def kg(self) -> float:
-        return self.fat + self.lean + 3.7 * (self.glycogen - 0.5)
-
-    def live(self, intake: float, activity_kcal: float) -> float:
-        """Pass a day, and return what it cost."""
-        change = intake - self.baseline_kcal
-        self.adaptation += (0.14 * change - self.adaptation) / 14
-        lean_change, fat_change = self.lean - self._first_lean, self.fat - self._first_fat
-        upkeep = 22 * lean_change + 3.1 * fat_change + 9 * (lean_change + fat_change)
-        spent = self.baseline_kcal + upkeep + 0.1 * change + self.adaptation + activity_kcal
-        stored = 0.6 * (0.5 * math.sqrt(intake / self.baseline_kcal) - self.glycogen)
-        self.glycogen += stored
-        balance = intake - spent - 4200 * stored
-        lean_share = 2.0 / (2.0 + self.fat)  # Forbes: 10.4 kg × 1,816 / 9,441
-        self.lean += lean_share * balance / (1816 + 229)
-        self.fat += (1 - lean_share) * balance / (9441 + 179)
-        return spent
-
-
-@dataclass(frozen=True)
-class Person:
-    formula_kcal: float
-    days: list[Day]
-    # The truth for each day; energy is in the calories that this person logs.
-    spent: list[float]
-    eaten: list[float]
-    kg: list[float]
-
-
-def simulate(seed: int, length: int) -> Person:
-    rng = random.Random(seed)
-    body = Body(rng)
-    person = Person(body.formula_kcal, [], [], [], [])
-    logged_share = min(rng.gauss(0.87, 0.09), 1.05)
-    weighs, logs = rng.uniform(0.6, 1), rng.uniform(0.75, 1)
-    water_memory, water_sd = rng.uniform(0.4, 0.85), rng.uniform(0.002, 0.005)
-    cycle, cycle_start = rng.choice([0, 0, 0.005]), rng.uniform(0, 28)
-    water = activity = plan = 0.0
-    for index in range(length):
-        if index % 84 == 0:
-            plan = rng.choice([0.75, 0.8, 0.85, 1, 1.08]) * body.baseline_kcal
-        water = water_memory * water + rng.gauss(0, water_sd)
-        swing = water + cycle * math.sin(math.tau * (index + cycle_start) / 28)
-        scale = body.kg * (1 + swing + rng.gauss(0, 0.002))
-        intake = plan * rng.lognormvariate(0.12 if index % 7 > 4 else -0.06, 0.14)
-        written = intake * logged_share * rng.gauss(1, 0.08)
-        values: Json = {}
-        if index == 0 or rng.random() < weighs:
-            values["weight_kg"] = f"{scale + rng.choices([0, 10, -10, 2], [196, 1, 1, 2])[0]:.1f}"
-        if rng.random() < logs:
-            slip = rng.choices([1, rng.uniform(0.2, 0.6), 0.1, 10], [188, 10, 1, 1])[0]
-            values["calories_kcal"] = round(written * slip)
-        activity = 0.99 * activity + rng.gauss(0, 12)
-        person.days.append(Day(date(2026, 1, 5) + timedelta(index), values))
-        person.kg.append(body.kg)
-        person.eaten.append(intake * logged_share)
-        person.spent.append(body.live(intake, activity) * logged_share)
-    return person
+# A method gives the trend weight and the expenditure of each day, from the days up to it.
+Guesses = Iterator[tuple[float, float]]
+Method = Callable[[Sequence[Day], float], Guesses]
 
 
 def _series(days: Sequence[Day], field: str) -> dict[int, float]:
     return {at: float(day.values[field]) for at, day in enumerate(days) if field in day.values}
 
 
-def window(days: Sequence[Day], prior: float) -> float:
+def formula(days: Sequence[Day], prior: float) -> Guesses:
+    return ((kg, prior) for kg, _ in ewma(days, prior))
+
+
+def window(days: Sequence[Day], prior: float) -> Guesses:
     """Mean intake, less the slope of a line through the weights, over 28 days."""
-    weights, intakes = _series(days[-29:], "weight_kg"), _series(days[-29:-1], "calories_kcal")
-    slope = linear_regression([*weights], [*weights.values()]).slope
-    return fmean(intakes.values()) - KCAL_PER_KG * slope
+    guess = float(days[0].values["weight_kg"]), prior
+    for end in range(1, len(days) + 1):
+        recent = days[max(0, end - 29) : end]
+        weights, intakes = _series(recent, "weight_kg"), _series(recent[:-1], "calories_kcal")
+        if len(weights) > 2 and intakes:
+            slope, first_kg = linear_regression([*weights], [*weights.values()])
+            last_kg = first_kg + slope * (len(recent) - 1)
+            guess = last_kg, fmean(intakes.values()) - KCAL_PER_KG * slope
+        yield guess
 
 
-def ewma(days: Sequence[Day], prior: float) -> float:
+def ewma(days: Sequence[Day], prior: float) -> Guesses:
     """The Hacker's Diet trend, and a moving average of the expenditure that it implies."""
     trend, expenditure, intake = float(days[0].values["weight_kg"]), prior, prior
     for day in days:
@@ -121,28 +50,32 @@ def ewma(days: Sequence[Day], prior: float) -> float:
         trend += change
         expenditure += 0.05 * (intake - KCAL_PER_KG * change - expenditure)
         intake = day.values.get("calories_kcal", intake)
-    return expenditure
+        yield trend, expenditure
 
 
-def plain_kalman(days: Sequence[Day], prior: float) -> float:
+def plain_kalman(days: Sequence[Day], prior: float) -> Guesses:
     """Weight and expenditure alone, with white noise, believing every entry."""
-    belief, intake = Belief((float(days[0].values["weight_kg"]), prior), (1, 400)), prior
+    belief = Belief((float(days[0].values["weight_kg"]), prior), (1, 400))
     for day in days:
         if "weight_kg" in day.values:
             belief.observe((1, 0), float(day.values["weight_kg"]), 0.6**2)
-        intake = day.values.get("calories_kcal", intake)
-        belief.advance(((1, -1 / KCAL_PER_KG), (0, 1)), (intake / KCAL_PER_KG, 0))
-        belief.widen((0.05, 14))
-    return belief.mean[1]
+        yield belief.mean[0], belief.mean[1]
+        if intake := day.values.get("calories_kcal"):
+            belief.advance(((1, -1 / KCAL_PER_KG), (0, 1)), (intake / KCAL_PER_KG, 0))
+        belief.widen((0.05 if intake else 0.15, 17))
 
 
-METHODS: dict[str, Callable[[Sequence[Day], float], float]] = {
-    "formula": lambda days, prior: prior,
+def kkini(days: Sequence[Day], prior: float | None) -> Guesses:
+    return ((point.trend_kg, point.expenditure_kcal) for point in estimate(days, prior))
+
+
+METHODS: dict[str, Method] = {
+    "formula": formula,
     "28-day window": window,
     "EWMA": ewma,
     "plain Kalman": plain_kalman,
-    "kkini": lambda days, prior: estimate(days, prior)[-1].expenditure_kcal,
-    "kkini, no profile": lambda days, prior: estimate(days)[-1].expenditure_kcal,
+    "kkini": kkini,
+    "kkini, no profile": lambda days, prior: kkini(days, None),
 }
 
 
@@ -150,34 +83,32 @@ def true_expenditure(person: Person, day: int) -> float:
     return fmean(person.spent[day - 7 : day])
 
 
-def expenditure_error(method: str, person: Person, day: int) -> float:
-    guess = METHODS[method](person.days[: day + 1], person.formula_kcal)
-    return abs(guess - true_expenditure(person, day))
+def expenditure_errors(method: str, person: Person, days: Sequence[int]) -> list[float]:
+    guesses = list(METHODS[method](person.days, person.formula_kcal))
+    return [abs(guesses[day][1] - true_expenditure(person, day)) for day in days]
 
 
-def forecast_error(method: str, person: Person, day: int) -> float:
-    """The miss in kg on the next four weeks' change of weight, given what was eaten."""
-    change = person.kg[day + FORECAST_DAYS] - person.kg[day]
-    if method == "no change":
-        return abs(change)
-    guess = METHODS[method](person.days[: day + 1], person.formula_kcal)
-    balance = sum(person.eaten[day : day + FORECAST_DAYS]) - FORECAST_DAYS * guess
-    return abs(balance / KCAL_PER_KG - change)
+def forecast_errors(method: str, person: Person) -> Iterator[float]:
+    """Each week, the miss in kg on the scale four weeks on, from nothing but what the log shows."""
+    guesses = list(METHODS.get(method, kkini)(person.days, person.formula_kcal))
+    for day in range(28, len(person.days) - FORECAST_DAYS - 3, 7):
+        end = day + FORECAST_DAYS
+        intakes = _series(person.days[day:end], "calories_kcal").values()
+        before = _series(person.days[day - 6 : day + 1], "weight_kg").values()
+        after = _series(person.days[end - 3 : end + 4], "weight_kg").values()
+        if before and after and len(intakes) >= 21:
+            kg, expenditure = guesses[day]
+            change = FORECAST_DAYS * (fmean(intakes) - expenditure) / KCAL_PER_KG
+            yield abs((median(before) if method == "no change" else kg + change) - median(after))
 
 
-def main() -> None:
+def coached_people() -> None:
     people = [simulate(seed, max(SCORED_DAYS) + 1) for seed in range(PEOPLE)]
-    print(f"{PEOPLE} simulated people: median error of expenditure (kcal a day), and of a forecast")
-    print(f"{'':18}", *(f"{f'day {day}':>8}" for day in SCORED_DAYS), " days 112-140 (kg)")
-    for method in ["no change", *METHODS]:
-        errors = [
-            f"{median(expenditure_error(method, person, day) for person in people):.0f}"
-            if method in METHODS
-            else ""
-            for day in SCORED_DAYS
-        ]
-        forecast = median(forecast_error(method, person, 112) for person in people)
-        print(f"{method:18}", *(f"{error:>8}" for error in errors), f"{forecast:8.2f}")
+    print(f"{PEOPLE} coached people: median error of expenditure, kcal a day")
+    print(f"{'':18}", *(f"{f'day {day}':>8}" for day in SCORED_DAYS))
+    for method in METHODS:
+        errors = [expenditure_errors(method, person, SCORED_DAYS) for person in people]
+        print(f"{method:18}", *(f"{median(day):8.0f}" for day in zip(*errors, strict=True)))
 
     started = time.process_time()
     runs = [estimate(person.days[:90], person.formula_kcal) for person in people]
@@ -187,13 +118,31 @@ def main() -> None:
         for person, run in zip(people, runs, strict=True)
     )
     print(f"the truth is within two stated deviations on day 28 for {covered:.0%}")
+    signs = [
+        {sign for day in range(1, 29) for sign in warning_signs(person.days[:day])}
+        for person in people
+    ]
     for sign in ("very_low_intake", "very_fast_loss"):
-        flagged = fmean(
-            any(sign in warning_signs(person.days[:day]) for day in range(1, 29))
-            for person in people
-        )
-        print(f"{sign} is raised in the first 28 days for {flagged:.1%}")
+        print(f"{sign} is raised by day 28 for {fmean(sign in raised for raised in signs):.1%}")
+
+
+def long_logs() -> None:
+    people = [simulate_years(seed, LONG_DAYS) for seed in range(LONG_LOGS)]
+    print(f"{LONG_LOGS} rough logs of three years: error of a four-week forecast, kg")
+    print(f"{'':18}", *(f"{name:>8}" for name in ("median", "mean", "90th")))
+    for method in ["no change", *METHODS]:
+        errors = [error for person in people for error in forecast_errors(method, person)]
+        figures = median(errors), fmean(errors), quantiles(errors, n=10)[-1]
+        print(f"{method:18}", *(f"{figure:8.2f}" for figure in figures))
+    covered = [
+        abs(point.expenditure_kcal - true_expenditure(person, day)) <= 2 * point.expenditure_sd
+        for person in people
+        for day, point in enumerate(estimate(person.days))
+        if point.enough
+    ]
+    print(f"with enough data, the truth is within two stated deviations on {fmean(covered):.0%}")
 
 
 if __name__ == "__main__":
-    main()
+    coached_people()
+    long_logs()

@@ -33,6 +33,11 @@ class Belief:
         for i, spread in enumerate(sd):
             self.covariance[i][i] += spread**2
 
+    def widen_together(self, sd: Vector) -> None:
+        """Add one unknown that moves all the quantities at once, each by its own amount."""
+        for row, mine in zip(self.covariance, sd, strict=True):
+            row[:] = [cell + mine * other for cell, other in zip(row, sd, strict=True)]
+
     def expect(self, weights: Vector) -> tuple[float, float]:
         """The mean and variance of a weighted sum of the quantities."""
         links = [dot(row, weights) for row in self.covariance]

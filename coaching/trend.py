@@ -31,11 +31,13 @@ WATER_KG_PER_KCAL = 0.00015  # glycogen and food in the gut
 WATER_SD = 0.004  # of body weight, new each day
 SCALE_SD = 0.003  # of body weight: clothes, the hour, the scale itself
 TISSUE_SD_KG = 0.05  # a day's error in the log, and water too slow to tell from tissue
-UNLOGGED_SD_KG = 0.09
-DRIFT_SD_KCAL = 14
+UNLOGGED_SD_KCAL = 700  # how unlike the usual a day with no log may be
+AWAY_SD_KCAL = 1400  # and a day of a holiday or a lapse, which errs the same way for weeks
+AWAY_AFTER_DAYS = 3
+DRIFT_SD_KCAL = 17
 BALANCE_SD_KCAL = 70
 BALANCE_MEMORY = 0.9
-UNLOGGED_MEMORY = 0.95  # with no log for weeks, the balance fades toward zero
+UNLOGGED_MEMORY = 0.95  # with weights but no log, the balance fades slowly toward zero
 
 DOUBT_SD = 2.0  # a weight further than this from the forecast counts for less
 TYPO_SD = 5.0  # and further than this, for nothing, unless the next ones agree with it
@@ -87,14 +89,16 @@ def estimate(days: Sequence[Day], prior_kcal: float | None = None) -> list[Trend
     weighed: deque[bool] = deque(maxlen=28)
     logged: deque[bool] = deque(maxlen=28)
     points = []
+    silent_days = 0
     for offset in range((max(by_date) - first).days + 1):
         on = first + timedelta(offset)
         weighed.append(on in weights and body.weigh(weights[on]))
         points.append(body.point(on, well_recorded=sum(weighed) >= 8 and sum(logged) >= 14))
         intake = log.read(by_date[on]) if on in by_date else None
         logged.append(intake is not None and not intake.shortfall)
+        silent_days = 0 if intake or on in weights else silent_days + 1
         if intake is None:
-            body.pass_unlogged_day()
+            body.pass_unlogged_day(away=silent_days >= AWAY_AFTER_DAYS)
         else:
             body.eat(intake)
     return points
@@ -185,8 +189,11 @@ class _Body:
         tissue_sd_kg = math.hypot(TISSUE_SD_KG, 0.3 * intake.shortfall / KCAL_PER_KG)
         self._pass_day(intake.kcal, (0, 0, -1, 0, intake.shortfall), tissue_sd_kg)
 
-    def pass_unlogged_day(self) -> None:
-        self._pass_day(0, (0, 0, 0, UNLOGGED_MEMORY, 0), UNLOGGED_SD_KG)
+    def pass_unlogged_day(self, *, away: bool) -> None:
+        """Someone who is `away` neither weighs nor logs, and is unlikely to be keeping the plan."""
+        self._pass_day(0, (0, 0, 0, 0 if away else UNLOGGED_MEMORY, 0), TISSUE_SD_KG)
+        sd_kcal = AWAY_SD_KCAL if away else UNLOGGED_SD_KCAL
+        self._belief.widen_together([effect * sd_kcal for effect in _EFFECT_OF_A_KCAL])
 
     def _pass_day(self, kcal: float, weights: Vector, tissue_sd_kg: float) -> None:
         """The day's surplus is `kcal` plus the five quantities, each times its weight."""

@@ -2,14 +2,15 @@ import json
 import math
 import re
 from dataclasses import replace
-from statistics import median
+from statistics import fmean, median
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from bench.trend import expenditure_error, simulate
+from bench.bodies import simulate, simulate_years
+from bench.trend import expenditure_errors, forecast_errors
 from coaching.trend import estimate
 from kkini.cli import app
 from tests.coaching.people import log, weights_of
@@ -33,10 +34,36 @@ def test_a_steady_log_corrects_a_wrong_formula():
 def test_by_day_28_the_error_is_at_most_half_the_formulas():
     people = [simulate(seed, 29) for seed in range(100)]
     ours, formula = (
-        median(expenditure_error(method, person, 28) for person in people)
+        median(expenditure_errors(method, person, [28])[0] for person in people)
         for method in ("kkini", "formula")
     )
     assert ours <= formula / 2
+
+
+def test_on_rough_years_of_logs_the_forecast_beats_no_change_and_a_plain_filter():
+    people = [simulate_years(seed, 500) for seed in range(12)]
+    ours, *others = (
+        fmean(error for person in people for error in forecast_errors(method, person))
+        for method in ("kkini, no profile", "no change", "plain Kalman")
+    )
+    assert ours < min(others)
+
+
+def test_a_diet_is_not_assumed_to_go_on_through_a_year_of_silence():
+    points = estimate(log([*WEIGHTS, *[None] * 365, 84], INTAKES))
+    assert points[-2].trend_kg == pytest.approx(WEIGHTS[-1], abs=1)
+    assert points[-1].trend_kg == pytest.approx(84, abs=0.5)
+    assert points[-1].expenditure_sd > 3 * CLEAN.expenditure_sd
+    assert not points[-1].enough
+
+
+def test_weight_gained_on_an_unlogged_holiday_is_not_taken_for_a_slower_metabolism():
+    tissue = weights_of(INTAKES[:14], spends=2500, start_kg=WEIGHTS[-1] + 1)
+    back = [kg + 0.7**day for day, kg in enumerate(tissue)]  # and a kilogram of water drains
+    gap = [None] * 10
+    last = estimate(log(WEIGHTS + gap + back, INTAKES + gap + INTAKES[:14]), 2800)[-1]
+    assert last.expenditure_kcal == pytest.approx(2500, abs=100)
+    assert last.trend_kg == pytest.approx(back[-1], abs=0.3)
 
 
 def test_later_days_never_change_an_earlier_point():
