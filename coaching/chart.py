@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import distribution
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.font_manager import FontProperties
 
 SHOWN_DAYS = 90
+LONGEST_JOINED_GAP_DAYS = 21
 
 _WORDING = Catalogue("coaching", "chart")
 _INK, _GRID = "#27313b", "#e8ebee"
@@ -63,13 +65,14 @@ def _draw_weight(panel: "_Panel", days: Sequence[Day], goal_kg: str | None) -> N
     panel.title("weight", "weight_kg")
     if not weights:
         return panel.say("no_weight")
-    trend = {at: kg for at, kg in trend.items() if panel.first <= at <= max(weights)}
+    # Between weighings the trend is only a forecast.
+    trend = {at: trend[at] for at in sorted(weights)}
     # A typo would squeeze everything else into a flat line.
     in_view = [*trend.values(), *(kg for at, kg in weights.items() if abs(kg - trend[at]) < 4)]
     axes = panel.axes
     axes.scatter([*weights], [*weights.values()], s=22, c=_PALE_BLUE, label=panel.text("weighed"))
     label = panel.label("trend", "trend_kg", kg=trend[max(trend)])
-    axes.plot([*trend], [*trend.values()], color=_BLUE, linewidth=2.6, label=label)
+    axes.plot(*_broken_at_gaps(trend), color=_BLUE, linewidth=2.6, label=label)
     if goal_kg:
         goal, label = float(goal_kg), panel.label("goal", "goal_kg", kg=goal_kg)
         if min(in_view) - 6 <= goal <= max(in_view) + 6:
@@ -79,6 +82,14 @@ def _draw_weight(panel: "_Panel", days: Sequence[Day], goal_kg: str | None) -> N
         panel.rule(goal, label)
     axes.set_ylim(min(in_view) - 0.7, max(in_view) + 0.7)
     return panel.finish()
+
+
+def _broken_at_gaps(line: dict[int, float]) -> tuple[list[int], list[float]]:
+    breaks = {
+        at + 1: math.nan for at, later in pairwise(line) if later - at > LONGEST_JOINED_GAP_DAYS
+    }
+    points = sorted((line | breaks).items())
+    return [at for at, _ in points], [kg for _, kg in points]
 
 
 def _draw_intake(panel: "_Panel", days: Sequence[Day], target_kcal: int | None) -> None:

@@ -1,3 +1,4 @@
+import math
 import re
 import subprocess
 import sys
@@ -57,6 +58,12 @@ def test_a_typo_does_not_flatten_the_chart(draw):
     assert 78 < low < high < 82
 
 
+def test_no_trend_is_drawn_through_a_month_without_weights(draw):
+    days = log([80, None, 80, *[None] * 30, 77, 77, None], INTAKES[:36])
+    heights = draw(days).axes[0].lines[0].get_ydata()
+    assert [math.isnan(kg) for kg in heights] == [False, False, True, False, False]
+
+
 def test_without_numbers_only_dates_have_digits(draw):
     numbered = [word for word in words(draw(LONG, numbers=False)) if re.search(r"\d", word)]
     assert numbered
@@ -65,7 +72,8 @@ def test_without_numbers_only_dates_have_digits(draw):
 
 def test_heavy_libraries_wait_until_they_are_needed():
     script = (
-        "import sys, coaching.chart, coaching.adjustment, coaching.files.history;"
+        "import sys, coaching.chart, coaching.adjustment, coaching.files.history,"
+        " coaching.targets, coaching.trend, coaching.warning_signs;"
         "print(*{'numpy', 'matplotlib', 'openpyxl'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b""
