@@ -1,11 +1,12 @@
-"""Imported food lists as they are kept: one JSON file a list, in the folder `foods`."""
+"""Imported food lists as they are kept: one JSON Lines file a list, in the folder `foods`."""
 
 import json
+import logging
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from coaching.foods.food import Food, Nutrients
 from coaching.foods.names import key
@@ -35,7 +36,7 @@ class Entry(NamedTuple):
     def food(self) -> Food:
         portions = {"serving": self.serving_grams} if self.serving_grams else {}
         return Food(
-            id=f"imported:{digest(list(self))[:12]}",
+            id=f"imported:{digest(repr(self))[:12]}",
             ko=(self.label,),
             en=(self.label,),
             per_100g=Nutrients(*self[3:]),
@@ -54,16 +55,24 @@ def save(food_list: FoodList, folder: Path) -> None:
     """Replaces the list of the same name, all at once."""
     for each in (folder.parent, folder):
         each.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path = folder / f"{digest(food_list.name)[:16]}.json"
+    path = folder / f"{digest(food_list.name)[:16]}.jsonl"
     draft = path.with_suffix(".tmp")
     with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-        file.write(json.dumps(vars(food_list), ensure_ascii=False).encode())
+        for line in ({"name": food_list.name, "own": food_list.own}, *food_list.entries):
+            file.write(json.dumps(line, ensure_ascii=False).encode() + b"\n")
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
 
 
 def saved(folder: Path) -> Iterator[FoodList]:
-    for path in sorted(folder.glob("*.json")):
-        stored = json.loads(path.read_bytes())
-        yield FoodList(stored["name"], stored["own"], [Entry(*row) for row in stored["entries"]])
+    """A damaged list is reported and passed over: meals can still be logged without it."""
+    shared: dict[Any, Any] = {}  # brands and figures repeat, and need be held only once
+    for path in sorted(folder.glob("*.jsonl")):
+        try:
+            with path.open("rb") as file:
+                about, rows = json.loads(file.readline()), map(json.loads, file)
+                entries = [Entry._make(shared.setdefault(x, x) for x in row) for row in rows]
+            yield FoodList(about["name"], about["own"], entries)
+        except (OSError, ValueError, TypeError, KeyError):
+            logging.getLogger(__name__).warning("%s cannot be read; import that list again", path)

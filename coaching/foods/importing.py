@@ -106,7 +106,7 @@ def _entry(cells: dict[str, str], columns: dict[str, int], header: list[str]) ->
     if "code" in cells and serving == 100:  # the government's placeholder, even for a bowl of soup
         serving = None
     brand = " ".join(cells.get("brand", "").split())[:LONGEST_NAME]
-    return Entry(name, brand, serving, calories or 0, carbs, protein, fat)
+    return Entry(name, brand, serving, calories or 0.0, carbs, protein, fat)
 
 
 def _basis(cells: dict[str, str], title: str, calories: str, serving: float | None) -> float | None:

@@ -21,6 +21,7 @@ __all__ = ["Item", "Meal", "Option", "choose", "describe_item", "read_meal", "sc
 
 LONGEST_TEXT = 600  # characters; a longer message is a letter, not a log
 MOST_OPTIONS = 3
+_MOST_STRANGE = 3  # unknown words that a meal may have, beyond one for each known food
 _SMALL = ("filler", "particle", "stop")
 _SPOKEN_WEIGHT = re.compile(
     r"(?:[이삼사오육칠팔구]?[백십] ?)+오? ?(?:그[램람]|미리|밀리|씨씨|cc|g|ml)"
@@ -52,7 +53,8 @@ def read_meal(text: str, pantry: Pantry, language: Language) -> Meal | None:
     cue = cues("cues")
     parts = [part.strip() for part in cue["clause_end"].split(_tidy(text))]
     told = [p for p in parts if not cue["not_eaten"].search(p) and not cue["another_day"].search(p)]
-    repeat = any(cue["repeat"].search(part) for part in told)
+    same_as = " ".join(said[0] for part in told if (said := cue["repeat"].search(part)))
+    repeat = bool(same_as)
     clauses = [Clause(cue["repeat"].sub(",", part), pantry).mended() for part in told]
     kinds = {kind for clause in clauses for kind in clause.kinds}
     items: list[Item] = []
@@ -60,17 +62,17 @@ def read_meal(text: str, pantry: Pantry, language: Language) -> Meal | None:
     for clause in clauses:
         found = mentions(clause)
         if _tells_of_eating(clause, found, pantry, listing=bool(items) or "talk" not in kinds):
-            items += [_item(mention, clause, pantry, language) for mention in found]
+            items += [
+                _item(each, clause, pantry, language) for each in found if not _is_water(each)
+            ]
             slots |= clause.kinds.intersection(SLOTS)
     if repeat and kinds & {"talk", "not_food"} and not kinds & {"ate", *SLOTS}:
         repeat = False  # 운동은 어제랑 같아요
-    # Water alone is a check-in's business.
-    items = [item for item in items if item.food_id != "water"]
     if [item.words for item in items] == ["밥"]:  # 밥 먹었어요 says only that there was a meal
         items = [Item("밥", options=(Option("rice", items[0].name or ""),))]
     if not items and not repeat:
         return None
-    slots = slots or kinds.intersection(SLOTS)
+    slots = Clause(same_as, pantry).kinds.intersection(SLOTS) or slots or kinds.intersection(SLOTS)
     yesterday = any(cue["yesterday"].search(clause.text) for clause in clauses)
     return Meal(slots.pop() if len(slots) == 1 else None, tuple(items), repeat, yesterday)
 
@@ -87,21 +89,36 @@ def _tidy(text: str) -> str:
 def _tells_of_eating(clause: Clause, found: list[Mention], pantry: Pantry, listing: bool) -> bool:
     """`listing`: the rest of the message gives no reason to doubt that this is a meal."""
     kinds = clause.kinds
-    known = any(token.foods for mention in found for token in mention.names)
-    measured = any(each.amount.unit or each.amount.grams for each in found)
-    if "ate" in kinds:
-        return known or "not_food" not in kinds
-    if kinds & {"talk", "not_food"}:
-        last = [token for token in clause.tokens if token.kind not in _SMALL][-1]
-        return known and (
-            measured or (last.kind in ("food", "amount") and not kinds.isdisjoint(SLOTS))
-        )
+    named = [token for mention in found for token in mention.names]
+    known = sum(any(food.id != "water" for food in token.foods) for token in named)
+    strange = sum(not token.foods for token in named)
+    told = [token for token in clause.tokens if token.kind not in _SMALL]
+    at_a_meal = not kinds.isdisjoint(SLOTS)
     if not known:
+        if not strange or strange > _MOST_STRANGE or kinds & {"talk", "not_food"}:
+            return False
         imported = any(pantry.named(_name(mention, clause)) for mention in found)
-        return listing and (measured or imported or not kinds.isdisjoint(SLOTS))
-    sure = sum(all(token.foods for token in mention.names) for mention in found)
-    short = len(clause.tokens) <= 4
-    return measured or not kinds.isdisjoint(SLOTS) or short or 2 * sure >= len(found)
+        ate = cues("cues")["surely_ate"].search(clause.text) and "ate" in kinds
+        served = any(_is_helping(each.amount, at_a_meal) for each in found)
+        return bool(ate) or (listing and (served or imported or told[0].kind in SLOTS))
+    weighed = any(each.amount.unit or each.amount.grams for each in found if each.names[0].foods)
+    if strange > known + _MOST_STRANGE:
+        return False  # prose with a food in it
+    if "ate" in kinds or weighed:
+        return True
+    if kinds & {"talk", "not_food"}:
+        return at_a_meal and told[-1].kind in ("food", "amount")
+    return at_a_meal or len(told) <= 3 or known >= strange
+
+
+def _is_helping(amount: Amount, at_a_meal: bool) -> bool:
+    """Whether a word that no table has was food, going by its amount. Pounds are body weight."""
+    return bool(amount.count and (amount.unit or at_a_meal)) or 0 < (amount.grams or 0) < 450
+
+
+def _is_water(mention: Mention) -> bool:
+    """Water is the check-in's business."""
+    return [food.id for food in mention.foods] == ["water"]
 
 
 def _name(mention: Mention, clause: Clause) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from coaching.foods.amounts import Amount
 from coaching.foods.food import Food
@@ -40,7 +40,7 @@ def mentions(clause: Clause) -> list[Mention]:
         found = _phrase(phrase, clause.text)
         if not found and eaten and before in ("stop", "ate") and not eaten[-1].said:
             for token in phrase:  # "rice, about 200 g"
-                if token.amount and (token.amount.grams or token.amount.unit or after == "left"):
+                if token.amount and (len(phrase) == 1 or token.amount.grams or after == "left"):
                     eaten[-1].add(token)
         if before != "no":
             eaten += found
@@ -91,6 +91,9 @@ def _phrases(clause: Clause) -> Iterator[tuple[list[Token], str]]:
 
 
 def _phrase(tokens: list[Token], text: str) -> list[Mention]:
+    if [token.kind for token in tokens] == ["talk", "amount"]:
+        # It looks like a verb, but it was counted.
+        tokens = [replace(tokens[0], kind="unknown"), tokens[1]]
     found: list[Mention] = []
     waiting: list[Token] = []
     told = [token for token in tokens if token.kind in ("food", "unknown", "amount")]

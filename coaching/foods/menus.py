@@ -15,7 +15,6 @@ from compiler.digests import Json
 from compiler.restrictions import Profile
 
 _OTHER_CUISINE = 0.12  # how much less often the cuisine that is not the customer's own comes up
-_SELDOM = 0.02
 _KINDS = {"lunch": "main", "dinner": "main"}
 
 
@@ -49,9 +48,13 @@ class Cook:
             name: [built_in()[id] for id in ids if id in suited] for name, ids in pools.items()
         }
         self._pools["restaurant_rice"] = [built_in()["rice"]] * _eats_rice(profile)
-        own = {_cuisine(profile), "meatless" if _is_meatless(profile) else ""}
+        own = {
+            _cuisine(profile): True,
+            "meatless": _is_meatless(profile),
+            "no_stove": "stove" not in appliances(profile.get("cooking_access") or ""),
+        }
         belongs = data("menus")["belongs"].items()
-        self._odd = {id for kind, ids in belongs if kind not in own for id in ids.split()}
+        self._odd = {id for kind, ids in belongs if not own.get(kind) for id in ids.split()}
         self._menus = [
             (menu, weight)
             for menu in data("menus")["menus"].values()
@@ -83,11 +86,7 @@ class Cook:
                 and (role == pool or all(protein_source(food) != protein_source(t) for t in taken))
             ]
             if foods:
-                weights = [
-                    _appeal(food, pool, today, earlier, lean)
-                    * (_SELDOM if food.id in self._odd else 1)
-                    for food in foods
-                ]
+                weights = [_appeal(food, pool, today, earlier, lean) for food in foods]
                 picks.append(Pick(self._random.choices(foods, weights)[0], pool, "?" in role))
             elif role == pool:
                 return None
@@ -97,10 +96,14 @@ class Cook:
         return pick.food in self._pools.get(pick.pool, ())
 
     def _stocked(self, pool: str, earlier: Sequence[PlannedDay], narrow: bool) -> list[Food]:
+        """If the targets allow it: the familiar foods, and once enough are bought, only those."""
+        if not narrow:
+            return self._pools[pool]
+        familiar = [food for food in self._pools[pool] if food.id not in self._odd]
         used = {serving.food for day in earlier for serving in servings(day)}
-        bought = [food for food in self._pools[pool] if food in used]
+        bought = [food for food in familiar if food in used]
         enough = len(bought) >= data("menus")["pools"][pool].get("a_week", len(bought) + 1)
-        return bought if enough and narrow else self._pools[pool]
+        return bought if enough else familiar or self._pools[pool]
 
     def _weight(self, menu: Json) -> float:
         needed = [role for role in menu["pools"].split() if role[-1] not in "?*"]

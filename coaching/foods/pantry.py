@@ -19,14 +19,14 @@ _LONGEST_QUERY = 60
 
 class Pantry:
     def __init__(self, lists: Iterable[FoodList] = ()) -> None:
-        self._imported: dict[str, list[Entry]] = {}
+        self._imported: dict[str, tuple[Entry, ...]] = {}
         own: dict[str, tuple[Food, ...]] = {}
         for food_list in lists:
             for entry in food_list.entries:
                 for name in entry.spellings():
-                    self._imported.setdefault(name, []).append(entry)
-                    if food_list.own:
-                        own[name] = (*own.get(name, ()), entry.food())
+                    self._imported[name] = (*self._imported.get(name, ()), entry)
+                    for form in forms(name) if food_list.own else ():
+                        own[form] = (*own.get(form, ()), entry.food())
         # What is recognised in running text. Other imported names must make up a whole mention.
         self.names = _built_in_names() | own
         self._spellings = {name: letters(name) for name in self.names}

@@ -76,7 +76,8 @@ def swap(plan: Plan, profile: Profile, targets: Targets, day: int, meal: int) ->
         for index, each in enumerate(old)
         if index != meal
     }
-    if not all(cook.serves(pick) for draw in kept.values() for pick in draw.picks):
+    same_meals = [each.slot for each in old] == slots(targets.meal_count)[: len(old)]
+    if not same_meals or not all(cook.serves(p) for draw in kept.values() for p in draw.picks):
         raise NoPlan("swap")  # the profile has changed since
     without_snack = {index: draw for index, draw in kept.items() if draw.slot != "snack"}
     for keeping, avoid in ((kept, passed_over), (without_snack, passed_over[-1:])):

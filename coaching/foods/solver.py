@@ -17,7 +17,7 @@ _TOLERANCE = {"calories_kcal": 0.04, "protein_g": 0.085}
 _OFF_TARGET = {"calories_kcal": 12, "protein_g": 8, "carbs_g": 3, "fat_g": 4}
 _OUT_OF_TOLERANCE = 400
 _UNEVEN_MEAL = 14
-_EXTRA = {"shake": 1.6, "fruit": 0, "nuts": 1}
+_EXTRA = {"shake": 1.6, "fruit": 0.1, "nuts": 1}
 _USUAL_EXTRA = 0.55
 _KEPT = 3
 _OUTSIZE = 3
@@ -91,11 +91,11 @@ class Programme:
 
     def _prefer_usual(self, column: int, pick: Pick) -> None:
         _, step, least, usual, most = servable(pick.food)
+        # Several portions that are a little large are better than one that is huge.
+        self._aim({column: 1}, 0, _OUTSIZE * step / usual, slack=1.4 * usual / step)
         if not pick.optional:
             weight = (_KEPT if pick.kept else 1) * step / usual
             self._aim({column: 1}, (pick.kept or usual) / step, weight)
-            # Several portions that are a little large are better than one that is huge.
-            self._aim({column: 1}, usual / step, _OUTSIZE * step / usual, slack=usual / step / 2)
             return
         self._highs.changeColCost(column, _EXTRA.get(pick.pool, _USUAL_EXTRA) * step / usual)
         switch = self._column(0.2, 0, 1)  # none at all, or a real portion
