@@ -1,6 +1,7 @@
 """Reads a food list: a Korean government table as it is downloaded, or the coach's own."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
@@ -16,9 +17,9 @@ _HEADER_WITHIN = 30  # rows; a title and notes may come first
 _MOST_KCAL = 950  # in 100 g; the tables give pure oil 900 to 925
 _MOST_GRAMS = 102  # of the three macronutrients in 100 g, with room for rounding
 _BLANK = {"", "-", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan", "?", "해당없음", "미상"}
-_FIGURE = re.compile(
-    r"(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*[.,]?\d+\.?)(?:e([+-]?\d+))? ?([a-z가-힣]*)"
-)
+_FIGURE = re.compile(r"(\d[\d., ]{0,18}?|[.,]\d+)(?:e([+-]?\d\d?))? ?([a-z가-힣]*)")
+_TOTAL = {"total", "sum", "합계", "총계", "계"}
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f]")
 _UNITS = {"": 1, "g": 1, "ml": 1, "그램": 1, "kg": 1000, "l": 1000, "oz": 28.35}
 
 
@@ -75,7 +76,7 @@ def _header(table: list[Row]) -> tuple[int, dict[str, int]]:
         columns: dict[str, int] = {}
         for field, said in data("columns").items():
             found = [i for i, title in enumerate(titles) if re.fullmatch(said, title)]
-            found = [i for i in found if "kj" not in row.cells[i].lower()]
+            found = [i for i in found if not re.search("kj|%", row.cells[i].lower())]
             if len(found) > 1 and field in Nutrients._fields:
                 raise BadList("two_columns", one=row.cells[found[0]], other=row.cells[found[1]])
             columns |= {field: found[0]} if found else {}
@@ -85,12 +86,14 @@ def _header(table: list[Row]) -> tuple[int, dict[str, int]]:
 
 
 def _entry(cells: dict[str, str], columns: dict[str, int], header: list[str]) -> Entry:
-    name = " ".join(cells.get("name", "").split())
+    name = _text(cells.get("name", ""))
     if not key(name) or len(name) > LONGEST_NAME:
         raise BadList("no_name", limit=str(LONGEST_NAME))
+    if key(name) in _TOTAL:
+        raise BadList("total")
     if "calories_kcal" not in cells:
         raise BadList("no_calories", name=name)
-    serving = _grams(cells.get("serving", ""))
+    serving = _grams(cells["serving"], header[columns["serving"]]) if "serving" in cells else None
     figures: list[float | None] = []
     for field in Nutrients._fields:
         if field not in cells:
@@ -105,7 +108,7 @@ def _entry(cells: dict[str, str], columns: dict[str, int], header: list[str]) ->
         raise BadList("impossible", name=name)
     if "code" in cells and serving == 100:  # the government's placeholder, even for a bowl of soup
         serving = None
-    brand = " ".join(cells.get("brand", "").split())[:LONGEST_NAME]
+    brand = _text(cells.get("brand", ""))[:LONGEST_NAME]
     return Entry(name, brand, serving, calories or 0.0, carbs, protein, fat)
 
 
@@ -119,20 +122,34 @@ def _basis(cells: dict[str, str], title: str, calories: str, serving: float | No
 def _figure(cell: str, name: str) -> float:
     if cell.lower() in ("tr", "trace", "미량"):
         return 0
-    found = _FIGURE.fullmatch(cell.lower())
-    if not found or found[3] not in ("", "g", "kcal", "cal", "칼로리"):
+    number, unit = _measured(cell)
+    if number is None or unit not in ("", "g", "kcal", "cal", "칼로리"):
         raise BadList("not_a_number", name=name, cell=cell)
-    return _number(found)
+    return number
 
 
-def _grams(cell: str) -> float | None:
+def _grams(cell: str, title: str = "") -> float | None:
     """None for a weight that cannot be read, such as one that was cut short."""
     inner = re.search(r"\(([^()]*\d ?(?:g|ml))\)", cell.lower())  # 1개(50g)
-    found = _FIGURE.fullmatch(inner[1] if inner else cell.lower())
-    return (_number(found) * _UNITS[found[3]] or None) if found and found[3] in _UNITS else None
+    number, unit = _measured(inner[1] if inner else cell)
+    if not unit and (stated := re.search(r"\b(oz|kg|l)\b", title.lower())):
+        unit = stated[1]
+    return number * _UNITS[unit] if number and unit in _UNITS else None
 
 
-def _number(found: re.Match[str]) -> float:
-    thousands = re.fullmatch(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?", found[1])
-    digits = found[1].rstrip(".").replace(",", "" if thousands else ".")
-    return float(f"{digits}e{found[2] or 0}")
+def _measured(cell: str) -> tuple[float | None, str]:
+    """1,200.5 and 1.200,5 are the same number; 1,200 is twelve hundred, and 1.200 is not."""
+    if not (found := _FIGURE.fullmatch(unicodedata.normalize("NFKC", cell).lower())):
+        return None, ""
+    digits = found[1].strip()
+    grouped = r"[1-9]\d{0,2}(?:([, ])\d{3}(?:\1\d{3})*(?=$|(?!\1)[.,])|(?:\.\d{3})+(?=,))"
+    if whole := re.match(grouped, digits):
+        digits = re.sub(r"\D", "", whole[0]) + digits[whole.end() :]
+    try:
+        return float(f"{digits.replace(',', '.')}e{found[2] or 0}"), found[3]
+    except ValueError:
+        return None, ""
+
+
+def _text(cell: str) -> str:
+    return " ".join(_CONTROL.sub(" ", cell).split())

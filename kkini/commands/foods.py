@@ -36,13 +36,17 @@ def import_list(
         cause = str(problem) if isinstance(problem, OSError) else problem.describe("en")
         typer.echo(f"Nothing was imported. {cause}", err=True)
         raise typer.Exit(1) from None
-    print(f"Read {result.rows:,} rows, {result.complete:,} with calories and all three macros.")
-    print(f"Imported {len(result.foods.entries):,} foods and left out {len(result.left_out):,}.")
+    typer.echo(
+        f"Read {result.rows:,} rows, {result.complete:,} with calories and all three macros."
+    )
+    typer.echo(
+        f"Imported {len(result.foods.entries):,} foods and left out {len(result.left_out):,}."
+    )
     for number, reason in result.left_out[:_MOST_REPORTED]:
-        print(f"  Row {number}: {reason.describe('en')}")
+        typer.echo(f"  Row {number}: {reason.describe('en')}")
     if rest := result.left_out[_MOST_REPORTED:]:
-        print(f"  Also left out: rows {', '.join(str(number) for number, _ in rest)}.")
-    print("A running bot sees them after a restart.")
+        typer.echo(f"  Also left out: rows {', '.join(str(number) for number, _ in rest)}.")
+    typer.echo("A running bot sees them after a restart.")
 
 
 @app.command()
@@ -57,10 +61,10 @@ def search(
     if not (foods := Pantry.load(_folder()).search(name, limit)):
         typer.echo("No food has a name like that.", err=True)
         raise typer.Exit(1)
-    print(f"{'kcal':>6}{'carbs':>7}{'protein':>8}{'fat':>6}{'portion':>9}  food (per 100 g)")
+    typer.echo(f"{'kcal':>6}{'carbs':>7}{'protein':>8}{'fat':>6}{'portion':>9}  food (per 100 g)")
     for food in foods:
         kcal, carbs, protein, fat = ("?" if n is None else f"{n:.1f}" for n in food.per_100g)
         portion = "?" if food.usual_unit == "gram" else f"{food.usual_grams:g} g"
         source = " [imported; allergens unknown]" if food.tags is None else ""
         shown = food.name("en" if name.isascii() else "ko")
-        print(f"{kcal:>6}{carbs:>7}{protein:>8}{fat:>6}{portion:>9}  {shown}{source}")
+        typer.echo(f"{kcal:>6}{carbs:>7}{protein:>8}{fat:>6}{portion:>9}  {shown}{source}")

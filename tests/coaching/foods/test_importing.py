@@ -54,11 +54,14 @@ def test_a_blank_is_unknown_and_an_impossible_row_is_left_out(content):
         ("name,serving_g,kcal\nbar,50,200", 400),
         ("name,serving_g,kcal per 100 g\nbar,50,200", 200),
         ("이름;1회 제공량;열량(kcal)\n바;1개(50g);200,5", 401),
+        ("name;serving_g;kcal\nfeast;1 000;1.200,0\nTotal;1 000;1.200,0", 120),
+        ("name,serving (oz),calories\nbar,2,１８９", 333.33),
         ('name,serving,kcal\nfeast,"1,000 g","1,200"', 120),
     ],
 )
 def test_figures_are_kept_per_100_g(text, calories):
-    assert read_list(text.encode(), "list").foods.entries[0].calories_kcal == calories
+    (entry,) = read_list(text.encode(), "list").foods.entries
+    assert entry.calories_kcal == calories
 
 
 @pytest.mark.parametrize(
