@@ -10,7 +10,7 @@ _SENTENCE_END = re.compile(
     r"|(?<= )(?=근데|그런데|but |why |btw )"
 )
 _MAY_ASK = re.compile(
-    r"[?까왜뭐뭔궁]|[나가]요|\b(?:wh|how|can|could|sh|do|is|are|will|would|am|must)"
+    r"[?까왜뭐뭔궁슨]|[나가]요|\b(?:wh|how|can|could|sh|do|is|are|will|would|am|must)"
 )
 
 

@@ -148,13 +148,16 @@ def _read_items(words: str, sheet: _Sheet) -> None:
     labels += [replace(label, item="rest") for kind, label in done if kind == "none"]
     for item, candidates in figures.assign(words, labels).items():
         sheet.enter_figure(item, candidates)
-    if "sleep_hours" not in sheet.values and (night := _CUES.bedtime.search(words)):
+    night = _CUES.sleep_word.search(words) and _CUES.bedtime.search(words)
+    if night and "sleep_hours" not in sheet.values:
         half = Decimal("0.5") * (bool(night["uphalf"]) - bool(night["bedhalf"]))
         sheet.values["sleep_hours"] = decimal_text(
             (int(night["up"]) - int(night["bed"])) % 12 + half
         )
     sheet.enter_word("digestion", day_words.digestion(words))
     sheet.enter_word("stress", day_words.stress(words))
+    if "stress" not in sheet.values and day_words.is_stress_scored(words):
+        sheet.asks["stress"] = Ask.UNREADABLE
     sheet.enter_word("exercise_kind", day_words.exercise_kind({kind for kind, _ in done}))
     if sheet.values.get("exercise_minutes") == 0:
         sheet.values.setdefault("exercise_kind", "none")

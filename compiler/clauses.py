@@ -26,13 +26,21 @@ def tokens_of(words: str, lexicon: Lexicon) -> list[Token]:
     endings = 0
     for token in lexicon.scan(respell(words, "talk")):
         endings = endings + 1 if token.is_ending else 0
-        if endings > _LONGEST_ENDING or (endings == 2 and tokens[-2].kind == "aside"):
+        if endings > _LONGEST_ENDING or _is_spelled_by_chance(tokens[-2:], token):
             tokens.append(token._replace(kind=UNKNOWN))
         elif token.kind != UNKNOWN or token.text[0].isalnum():
             tokens.append(token)
         elif token.text in _MARKS:
             tokens.append(token._replace(kind=_MARKS[token.text]))
     return tokens
+
+
+def _is_spelled_by_chance(before: list[Token], token: Token) -> bool:
+    """어지러워요 is not an interjection with endings, nor 오늘 two small words."""
+    if token.is_ending:
+        return len(before) == 2 and before[0].kind == "aside" and before[1].is_ending
+    is_small = token.kind in ("filler", "aside") and len(token.text) == 1
+    return is_small and bool(before) and (before[-1].kind, before[-1].end) == ("aside", token.start)
 
 
 def split(tokens: Sequence[Token], is_cut: Callable[[Token, Token], bool | None]) -> list[Clause]:

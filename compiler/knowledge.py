@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from compiler.digests import Json
-from compiler.lexicon import Sense
+from compiler.lexicon import Sense, Token
 from compiler.vocabulary import phrases, table
 
 OTHER = "other:"
 FOOD, DIET, PRODUCT, DISH = "food", "diet", "product", "dish"
+_SPELLED_LIKE_ENDINGS = {"게": "crab", "소": "beef"}
 
 
 def food_words() -> Iterator[tuple[str, Sense]]:
@@ -28,6 +29,20 @@ def food_words() -> Iterator[tuple[str, Sense]]:
 def ending_words() -> Iterator[tuple[str, Sense]]:
     for kind, listing in table("endings").items():
         yield from ((ending, Sense(kind)) for ending in phrases(listing))
+
+
+def with_short_foods(tokens: list[Token]) -> list[Token]:
+    """게 and 소 are endings too, but not after a food or an "and": 새우랑게."""
+    found = tokens[:1]
+    for token in tokens[1:]:
+        food = _SPELLED_LIKE_ENDINGS.get(token.text[0]) if token.is_ending else None
+        is_food = food and found[-1].kind in (FOOD, PRODUCT, DISH, "joins", "contrast", "also")
+        found.append(
+            Token(FOOD, (food,), token.text[0], token.start, token.end)
+            if food and is_food
+            else token
+        )
+    return found
 
 
 def with_plurals(phrase: str) -> tuple[str, ...]:

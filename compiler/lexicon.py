@@ -94,7 +94,7 @@ class Lexicon:
             end += 1
             rest = best[end].cost + spaces * _SPACE_COST
             if spaces and end < len(atoms) and attached[end] and not attached[end - 1]:
-                rest += _WORD_COST  # it would take just the first letter of the next word
+                rest += _SPACE_COST  # it would take just the first letter of the next word
             if (
                 node.word
                 and (cost := rest + _WORD_COST + attached[at] * _MID_WORD_COST) <= cheapest[0]

@@ -27,7 +27,7 @@ _FACTOR = r"[일이삼사오육칠팔구1-9]?"
 
 _SINO_NUMBER = re.compile(
     rf"(?<![\d.])(?={_FACTOR}[천백십])(?P<whole>(?:{_FACTOR}천 ?)?(?:{_FACTOR}백 ?)?"
-    rf"(?:{_FACTOR}십(?![니시]))?(?:(?<=[천백])\d{{1,3}}|{_ONES}| {_ONES}(?={_UNIT}|요|점|$))?)"
+    rf"(?:{_FACTOR}십(?![니시]))?(?:(?<=[천백])\d{{1,3}}|(?<=십)\d(?!\d)|{_ONES}| {_ONES}(?={_UNIT}|요|점|$))?)"
     rf"(?: ?[점쩜] ?(?P<fraction>{_ONES}))?"
 )
 _SINO_DIGITS = re.compile(rf"(?<![가-힣]){_DIGIT}{{2,8}}?(?=이?요|입니|년|{_UNIT}|[^가-힣]|$)")
@@ -38,6 +38,10 @@ _NATIVE_NUMBER = re.compile(
     rf"({_any_of(_NATIVE_TENS)})(?: ?({_any_of(_NATIVE)}))?"
     rf"|(?:(?<![가-힣])|(?<=[루에통시은는개총]))({_any_of(_NATIVE)})(?= ?(?:{_COUNTER}))"
     rf"|({_any_of(_NATIVE)})(?=끼|시간)"
+)
+# 칠십둘 counts its tens in one system and its ones in the other.
+_MIXED_ONES = re.compile(
+    rf"(?<=[십백])(?!네|세|한|석|넉)(?:{_any_of(_NATIVE)})|(?<=십)[한세네](?= ?[키킬])"
 )
 _ENGLISH_WORD = rf"(?:{_any_of(_ENGLISH)})\b"
 _ENGLISH_NUMBER = re.compile(
@@ -55,6 +59,7 @@ def spelled_out(text: str) -> str:
     """Only the words, for dates, whose commas and points are no decimals."""
     text = respell(text, "number_words")
     if not text.isascii():
+        text = _MIXED_ONES.sub(lambda match: str(_NATIVE[match[0]]), text)
         text = _NATIVE_NUMBER.sub(_native, text)
         if _HAS_NUMBER_WORD.search(text):
             text = _SINO_NUMBER.sub(_sino, text)

@@ -29,6 +29,7 @@ class Quantity:
     end: int
     before: str = ""  # back to the previous number
     after: str = ""  # on to the next one
+    text: str = ""
 
     @property
     def kind(self) -> str | None:
@@ -60,7 +61,15 @@ def quantities(text: str) -> list[Quantity]:
     starts = [*(quantity.start for quantity in found), len(text)]
     gaps = [text[end:start] for end, start in zip(ends, starts, strict=True)]
     return [
-        Quantity(q.number, q.unit, q.start, q.end, before[-_REACH:], after[:_REACH])
+        Quantity(
+            q.number,
+            q.unit,
+            q.start,
+            q.end,
+            before[-_REACH:],
+            after[:_REACH],
+            text[q.start : q.end],
+        )
         for q, (before, after) in zip(found, pairwise(gaps), strict=True)
     ]
 
@@ -122,9 +131,19 @@ def settle(candidates: Sequence[Quantity]) -> Quantity:
     if len(candidates) > 1:
         candidates = _narrowed(_corrected(candidates))
     chosen = min(candidates, key=lambda q: q.unit in _CONVERSIONS)
-    if is_vague(chosen) or not all(_agree(chosen, other) for other in candidates):
+    if (
+        is_vague(chosen)
+        or _is_denied(chosen)
+        or not all(_agree(chosen, other) for other in candidates)
+    ):
         raise Unclear(Ask.AMBIGUOUS)
     return chosen
+
+
+def _is_denied(quantity: Quantity) -> bool:
+    return bool(
+        CUES.denied_before.search(quantity.before) or CUES.denied_after.match(quantity.after)
+    )
 
 
 def _corrected(candidates: Sequence[Quantity]) -> Sequence[Quantity]:
@@ -135,13 +154,17 @@ def _corrected(candidates: Sequence[Quantity]) -> Sequence[Quantity]:
         first, second = candidates[at - 1 : at + 1]
         if is_range(first, second) and not _agree(first, second):
             raise Unclear(Ask.AMBIGUOUS)
-        if CUES.correction.search(second.before) or is_change(first, second):
+        is_corrected = CUES.correction.search(second.before) or CUES.corrected_after.match(
+            second.after
+        )
+        if is_corrected or is_change(first, second):
             return candidates[at:]
     return candidates
 
 
 def _narrowed(candidates: Sequence[Quantity]) -> Sequence[Quantity]:
     candidates = prefer(candidates, is_now)
+    candidates = prefer(candidates, lambda q: not is_vague(q))
     return prefer(candidates, lambda q: not is_past(q))
 
 

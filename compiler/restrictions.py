@@ -16,6 +16,7 @@ from compiler.knowledge import (
     covered,
     ending_words,
     food_words,
+    with_short_foods,
 )
 from compiler.lexicon import Lexicon, Sense, Token
 from compiler.text import plain, respell
@@ -66,7 +67,8 @@ def conflicts(text: str, profile: Profile, *, dislikes: bool = False) -> tuple[C
     if not restrictions and not disliked:
         return ()
     text = respell(plain(text), "homonyms")
-    foods = [token for token in _lexicon().scan(text) if token.ids and token.kind != DIET]
+    tokens = with_short_foods(_lexicon().scan(text))
+    foods = [token for token in tokens if token.ids and token.kind != DIET]
     found = [conflict for item in restrictions for conflict in _against(item, text, foods)]
     # A trace of a disliked food harms nobody.
     found += [c for item in disliked for c in _against(item, text, foods) if not c.hidden]

@@ -10,6 +10,7 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe00-\ufe0f\uf
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff]")
 _LAUGHTER = re.compile("[ㅋㅎㅠㅜㅡ]+")
 _DECORATION = re.compile(r"[^\w\s.,?!/:;~+\-()%&'\"=<>$]|_")
+_POUND_SIGN = re.compile(r"(?<=\d)#")
 _JAMO = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎㅏㅐㅑㅓㅔㅕㅗㅛㅜㅠㅡㅣㅄ"
 # NFKC turns a lone ㄴ into a conjoining letter that no word list spells.
 _AS_TYPED = str.maketrans(
@@ -39,10 +40,12 @@ def plain(text: str) -> str:
     """Lower case, with no emoji or laughter. Line breaks stay, because they end a clause."""
     text = _LAUGHTER.sub(" ", _INVISIBLE.sub("", text))
     text = unicodedata.normalize("NFKC", text).lower().translate(_AS_TYPED)
+    text = _POUND_SIGN.sub("lb", text)
     if _DECORATION.search(text):
         text = _DECORATION.sub(" ", text.translate(_pictures()))
     lines = (" ".join(line.split()) for line in _LAUGHTER.sub(" ", text).splitlines())
-    return respell("\n".join(filter(None, lines)), "typing")
+    text = respell("\n".join(filter(None, lines)), "typing")
+    return text if text.isascii() else respell(text, "dialect")
 
 
 def respell(text: str, section: str) -> str:

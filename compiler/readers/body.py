@@ -6,10 +6,10 @@ from dataclasses import replace
 from decimal import Decimal
 
 from compiler.numerals import decimal_text, with_digits
-from compiler.quantities import Quantity, is_range, prefer, quantities, settle, tenths
+from compiler.quantities import Quantity, is_now, is_range, prefer, quantities, settle, tenths
 from compiler.reading import Answer, Reading, Setting, Unclear
 from compiler.reasons import Ask
-from compiler.text import plain, respell
+from compiler.text import respell
 from compiler.vocabulary import Cues
 
 HEIGHT_CM = (100, 250)
@@ -29,9 +29,7 @@ def read_height(answer: Answer, setting: Setting) -> Reading:
 
 
 def read_weight(answer: Answer, setting: Setting) -> Reading:
-    found = quantities(with_digits(answer.statement))
-    weights = [q for q in _of_kind(found, "kg", _WEIGHT) if not is_weight_change(q)]
-    weight = _the_one(weights, found, WEIGHT_KG)
+    weight = _stated_weight(answer)
     may_be_pounds = setting.context.language == "en" and weight.unit is None
     ask = Ask.UNIT_UNCLEAR if may_be_pounds and weight.value >= LIKELY_POUNDS else None
     return Reading(_within(weight.value, WEIGHT_KG), ask=ask)
@@ -48,8 +46,10 @@ def read_target_weight(answer: Answer, setting: Setting) -> Reading:
     aims = prefer(weights, lambda q: not _is_present_weight(q))
     aims = prefer(aims, lambda q: _TARGET.goal_before.search(q.lead))
     target = _the_one(aims, found, WEIGHT_KG)
+    if target.value < WEIGHT_KG[0] and _TARGET.rate.search(words):
+        raise Unclear(Ask.UNREADABLE)
     if sign := _direction(target):
-        return Reading(_within(tenths(_weight(setting) + sign * target.exact), WEIGHT_KG))
+        return Reading(_within(tenths(_weight(setting).exact + sign * target.exact), WEIGHT_KG))
     return Reading(_within(target.value, WEIGHT_KG))
 
 
@@ -57,6 +57,15 @@ def is_weight_change(quantity: Quantity) -> bool:
     return quantity.value < WEIGHT_KG[0] and bool(
         _WEIGHT.change_before.search(quantity.before) or _WEIGHT.change_after.match(quantity.after)
     )
+
+
+def _stated_weight(answer: Answer) -> Quantity:
+    found = quantities(with_digits(answer.statement))
+    weights = [q for q in _of_kind(found, "kg", _WEIGHT) if not is_weight_change(q)]
+    weight = _the_one(weights, found, WEIGHT_KG)
+    if _WEIGHT.long_ago.search(weight.lead) and not is_now(weight):
+        raise Unclear(Ask.UNREADABLE)
+    return weight
 
 
 def _of_kind(found: list[Quantity], kind: str, cues: Cues) -> list[Quantity]:
@@ -77,6 +86,7 @@ def _the_one(
     for other in found[max(at - 1, 0) : at + 2]:
         first, second = sorted((chosen, other), key=lambda q: q.start)
         is_stray = other.kind in (chosen.kind, None) and other.value < limits[0]
+        is_stray = is_stray and "/" not in first.after
         if is_stray and first.start < second.start and is_range(first, second):
             raise Unclear(Ask.AMBIGUOUS)
     return chosen
@@ -96,7 +106,7 @@ def _target_in_words(words: str, setting: Setting) -> Reading:
     if _TARGET.none.search(words):
         return Reading(None)
     if _TARGET.same.search(words):
-        return Reading(decimal_text(_weight(setting)))
+        return Reading(decimal_text(_weight(setting).value))
     if _TARGET.maintaining.search(words):
         return Reading(None)
     raise Unclear(Ask.UNREADABLE)
@@ -121,12 +131,12 @@ def _direction(quantity: Quantity) -> int:
     return -1 if less else 1 if more else 0
 
 
-def _weight(setting: Setting) -> Decimal:
+def _weight(setting: Setting) -> Quantity:
+    """As it was given, so that a change is rounded only once."""
     if "weight_kg" not in setting.canonical:
         raise Unclear(Ask.NEEDS_WEIGHT)
-    return Decimal(setting.canonical["weight_kg"])
+    return _stated_weight(Answer(setting.answers["weight_kg"]))
 
 
 def _weighs_in_pounds(setting: Setting) -> bool:
-    found = quantities(with_digits(plain(setting.answers.get("weight_kg", ""))))
-    return {q.unit for q in found if q.kind == "kg"} == {"lb"}
+    return "weight_kg" in setting.canonical and _weight(setting).unit == "lb"

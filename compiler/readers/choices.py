@@ -25,7 +25,9 @@ class _Mention(NamedTuple):
 
 def one_of(field: str) -> Callable[[Answer, Setting], Reading]:
     def read(answer: Answer, setting: Setting) -> Reading:
-        words = _CUES.someone_else.sub(" ", answer.statement)
+        words = _CUES.elsewhere.sub(" ", answer.statement)
+        if _CUES.beside.search(words):
+            raise Unclear(Ask.AMBIGUOUS)
         named = _mentions(words, field)
         if choice := _choose(named, words):
             return Reading(choice)
@@ -69,6 +71,8 @@ def _mentions(words: str, section: str) -> list[_Mention]:
         before = words[max(match.start() - _REACH, 0) : match.start()]
         after = words[match.end() : min(limit, match.end() + _REACH)]
         denied = _CUES.denied_before.search(before) or _CUES.denied_after.match(after)
+        if mentions and mentions[-1].denied and words[mentions[-1].end : match.start()] == " or ":
+            denied = match  # "not to lose or gain"
         past = _CUES.past_before.search(before) or _CUES.past_after.match(after)
         mentions.append(_Mention(*match.span(), choice, bool(denied), bool(past)))
     return mentions

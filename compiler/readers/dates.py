@@ -96,7 +96,12 @@ def _target(words: str, context: Context) -> date | None:
 def _named_year(parts: DateParts, words: str, today: date) -> int | None:
     if parts.year is not None:
         return parts.year if parts.year >= 100 else 2000 + parts.year
-    offsets = ((_CUES.next_year, 1), (_CUES.this_year, 0), (_CUES.last_year, -1))
+    offsets = (
+        (_CUES.year_after_next, 2),
+        (_CUES.next_year, 1),
+        (_CUES.this_year, 0),
+        (_CUES.last_year, -1),
+    )
     return next((today.year + offset for cue, offset in offsets if cue.search(words)), None)
 
 
@@ -114,6 +119,8 @@ def _after_span(words: str, context: Context) -> date | None:
             raise Unclear(Ask.AMBIGUOUS)
         half = Decimal("0.5") if CUES.half_after.match(words, span.end()) else 0
         target = _later(target or start, Decimal(span["count"]) + half, str(span.lastgroup))
+    if target and _CUES.anchored.search(words):
+        raise Unclear(Ask.INCOMPLETE_DATE)
     if target and _CUES.ago.search(words):
         raise Unclear(Ask.TARGET_BEFORE_START)
     return target

@@ -49,6 +49,12 @@ def stress(words: str) -> str | None:
     return stress_level(first[0]) if (first := _CUES.stress_first.search(words)) else None
 
 
+def is_stress_scored(words: str) -> bool:
+    """A number is on a scale that we do not know."""
+    word = _CUES.stress_word.search(words)
+    return bool(word and re.match(r"[\s:=-]*\d\d?(?:점|\W|$)", words[word.end() :]))
+
+
 def stress_level(words: str) -> str | None:
     levels = patterns("checkin", "stress")
     return next((level for level, spelling in levels.items() if spelling.match(words)), None)

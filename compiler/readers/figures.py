@@ -8,7 +8,16 @@ from decimal import ROUND_HALF_UP, Decimal
 from itertools import pairwise
 
 from compiler.numerals import decimal_text
-from compiler.quantities import CUES, Quantity, is_past, is_range, quantities, settle, tenths
+from compiler.quantities import (
+    CUES,
+    Quantity,
+    is_past,
+    is_range,
+    prefer,
+    quantities,
+    settle,
+    tenths,
+)
 from compiler.readers.body import WEIGHT_KG, is_weight_change
 from compiler.reading import Unclear
 from compiler.reasons import Ask
@@ -41,6 +50,7 @@ ITEMS = {
     "exercise_minutes": Item(("minute", None), 0, 720),
 }
 _BY_UNIT = {"kg": "weight_kg", "kcal": "calories_kcal", "meal": "meal_count"}
+_TIMED = ("sleep_hours", "exercise_minutes")
 _MACROS = {
     "탄": "carbs_g",
     "단": "protein_g",
@@ -74,7 +84,9 @@ def assign(words: str, activities: Sequence[Label]) -> dict[str, list[Quantity]]
             continue
         beside = [label for label in labels[max(at - 1, 0) : at + 1] if label not in used]
         beside = [label for label in beside if _is_beside(label, quantity, found, index, words)]
-        if label := _best_label(beside, quantity):
+        if (label := _best_label(beside, quantity)) or (
+            label := _earlier_label(labels[max(at - 1, 0) : at], used, quantity)
+        ):
             items[index] = label.item
             used.add(label)
         elif item := _unlabelled(quantity, found[index - 1], items.get(index - 1)):
@@ -87,6 +99,10 @@ def assign(words: str, activities: Sequence[Label]) -> dict[str, list[Quantity]]
         ):
             items[index - 1] = items[index]
     candidates = defaultdict(list)
+    for index, quantity in enumerate(found):
+        # A duration of nothing in particular, in a line that is a check-in, is asked about.
+        if items and index not in items and quantity.kind == "minute" and _stands_alone(quantity):
+            candidates[_TIMED[quantity.exact < 240]] = []
     for index, item in sorted(items.items()):
         if item in ITEMS:
             candidates[item].append(found[index])
@@ -95,6 +111,7 @@ def assign(words: str, activities: Sequence[Label]) -> dict[str, list[Quantity]]
 
 def value_of(item: str, candidates: Sequence[Quantity]) -> str | int:
     spec = ITEMS[item]
+    candidates = prefer(candidates, lambda q: not _CUES.aim_after.match(q.after))
     if any(q.unit == "cup" for q in candidates):
         candidates = [q for q in candidates if q.unit != "cup"]
         if not candidates:
@@ -153,7 +170,8 @@ def _is_alternative(first: Quantity, second: Quantity) -> bool:
 def _labels(words: str, found: Sequence[Quantity], activities: Sequence[Label]) -> Iterator[Label]:
     """A word that is a unit, as 칼로리 is in 1800칼로리, is no label."""
     taken = bytearray(len(words))
-    for span in (*found, *activities):
+    spans: list[Quantity | Label] = [*found, *activities]
+    for span in spans:
         taken[span.start : span.end] = b"\1" * (span.end - span.start)
     for item, spelling in patterns("checkin", "labels").items():
         for match in spelling.finditer(words):
@@ -193,7 +211,23 @@ def _is_beside(
     return len(gap) <= _REACH and not re.search(r"\d", gap) and not CUES.boundary.search(gap)
 
 
+def _earlier_label(earlier: list[Label], used: set[Label], quantity: Quantity) -> Label | None:
+    """A duration that stands alone belongs to the last thing named: "slept badly, 5 hrs"."""
+    if quantity.kind != "minute" or not _stands_alone(quantity):
+        return None
+    timed = [label for label in earlier if label.item in _TIMED and label not in used]
+    return next((label for label in timed if _is_likely(label.item, quantity)), None)
+
+
+def _stands_alone(quantity: Quantity) -> bool:
+    return bool(
+        _CUES.alone_before.search(quantity.lead) and _CUES.alone_after.match(quantity.after)
+    )
+
+
 def _best_label(beside: list[Label], quantity: Quantity) -> Label | None:
+    if quantity.kind in ("kg", None) and quantity.number % 1 and is_weight_change(quantity):
+        beside = [label for label in beside if label.item != "weight_kg"]
     fitting = [label for label in beside if _fits(label.item, quantity)]
     # A label that follows is taken only when the one before cannot be meant.
     likely = [label for label in fitting if _is_likely(label.item, quantity)]
@@ -211,6 +245,8 @@ def _best_label(beside: list[Label], quantity: Quantity) -> Label | None:
 def _fits(item: str, quantity: Quantity) -> bool:
     if item not in ITEMS:
         return (item == FOREIGN and quantity.unit != "meal") or quantity.unit in ("score", None)
+    if item == "exercise_minutes" and quantity.unit is None:
+        return bool(_CUES.alone_after.match(quantity.after))  # not the 10 of "10 squats"
     is_minutes = item == "exercise_minutes" and quantity.unit == "m" and quantity.number < 200
     return quantity.kind in ITEMS[item].units or is_minutes
 
@@ -226,21 +262,22 @@ def _is_likely(item: str, quantity: Quantity) -> bool:
 def _unlabelled(quantity: Quantity, last: Quantity, last_item: str | None) -> str | None:
     if last_item in ITEMS and _fits(last_item, quantity) and _is_alternative(last, quantity):
         return last_item
-    if last_item == "exercise_minutes" and quantity.kind == "minute" and _is_total(quantity):
+    is_for_last = _is_total(quantity) or _CUES.aim_after.match(last.after)
+    if last_item in ITEMS and is_for_last and quantity.unit and _fits(last_item, quantity):
         return last_item
     if last_item == "sleep_hours" and quantity.unit == "score":
         return "sleep_quality"
+    if quantity.kind == "kg" and _CUES.lift.search(quantity.before):
+        return None
     if quantity.kind == "kg":
-        return (
-            None
-            if quantity.value < WEIGHT_KG[0]
-            and (is_weight_change(quantity) or quantity.lead.strip())
-            else "weight_kg"
-        )
+        is_other = is_weight_change(quantity) or quantity.lead.strip()
+        return None if quantity.value < WEIGHT_KG[0] and is_other else "weight_kg"
     if quantity.kind == "kcal" and _CUES.one_meal.search(quantity.lead) and not _is_total(quantity):
         return "calories_kcal" if quantity.number > 1200 else None
     if quantity.kind in _BY_UNIT:
         return _BY_UNIT[quantity.kind]
+    if quantity.unit is None and quantity.number % 1 and 35 <= quantity.number <= 200:
+        return "weight_kg"  # nothing else in a day is written like 62.1
     if not _CUES.alone_before.search(quantity.lead) and not is_past(quantity) and last_item is None:
         return None
     if quantity.kind == "litre":

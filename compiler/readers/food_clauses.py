@@ -9,7 +9,7 @@ from functools import cache
 from itertools import groupby
 
 from compiler.clauses import COMMA, Clause, is_korean, kinds, split, tokens_of, words_by_kind
-from compiler.knowledge import DIET, DISH, FOOD, PRODUCT, ending_words, food_words
+from compiler.knowledge import DIET, DISH, FOOD, PRODUCT, ending_words, food_words, with_short_foods
 from compiler.lexicon import UNKNOWN, Lexicon, Sense, Token
 from compiler.text import respell
 from compiler.vocabulary import Cues, phrases, table
@@ -20,6 +20,7 @@ FOODS = frozenset({FOOD, DIET, PRODUCT, DISH, UNLISTED})
 _SHAPES = Cues("food_talk", "shapes")
 _LINKS = frozenset({"filler", "plain", "joins", "also", "aside", "number", "such", COMMA})
 _SILENT = _LINKS | {"contrast", "only", "stop", "pause", "me", "but", "now", "rest", "ack"}
+_CERTIFIED = (("halal",), ("kosher",))
 _NEGATIONS = frozenset({"no", "none", "not"})
 
 
@@ -33,13 +34,13 @@ class Said:
 
 
 def food_tokens(words: str) -> list[Token]:
-    return tokens_of(respell(words, "homonyms"), _lexicon())
+    return with_short_foods(tokens_of(respell(words, "homonyms"), _lexicon()))
 
 
 def own_clauses(tokens: list[Token]) -> list[Clause]:
     """A clause about someone else is left out only when the writer also speaks for themselves."""
     clauses = split(_with_list_commas(tokens), _is_cut)
-    theirs = [bool(kinds(clause) & {"other", "child"}) for clause in clauses]
+    theirs = [_is_about_others(clause) for clause in clauses]
     own = [clause for clause, is_theirs in zip(clauses, theirs, strict=True) if not is_theirs]
     for clause in own:
         said = kinds(clause)
@@ -51,15 +52,25 @@ def own_clauses(tokens: list[Token]) -> list[Clause]:
 def interpret(clauses: list[Clause]) -> Said:
     said = Said()
     last: list[Token] = []
+    speaks_well = any(kinds(clause) & {"fine", "fine_with", "like", "eat"} for clause in clauses)
     for clause in clauses:
         if kinds(clause) & FOODS:
-            _sort_foods(clause, said)
+            _sort_foods(clause, said, speaks_well=speaks_well)
+            said.denies |= kinds(clause) >= {"such", "eat"} and not said.kept  # 고기 다 먹어요
             last = [token for token in clause if token.kind in FOODS]
         elif "nonfood" in kinds(clause):
             last = []
         else:
             _remark(clause, last, said)
     return said
+
+
+def _is_about_others(clause: Clause) -> bool:
+    """In 호밀, 땅콩은 아들이 있고 the first food may be the writer's own."""
+    for token in clause:
+        if token.text == "," or token.kind in ("other", "child"):
+            return token.text != ","
+    return False
 
 
 def _with_list_commas(tokens: list[Token]) -> list[Token]:
@@ -72,6 +83,8 @@ def _with_list_commas(tokens: list[Token]) -> list[Token]:
 
 
 def _is_cut(before: Token, token: Token) -> bool | None:
+    if before.kind == "contrast" and token.kind in ("other", "child"):
+        return None  # 땅콩은 아들이 있고
     if token.kind in ("me", "other", "child", "rest", "nonfood", "correction"):
         return (
             before.kind not in (*_NEGATIONS, "topic", "filler", "only") or is_korean(token) or None
@@ -88,7 +101,11 @@ def _remark(clause: Clause, last: list[Token], said: Said) -> None:
     elif _is_denial(clause):
         said.denies = True
     elif words & {"bad", "exists", "yes", "not", "except", "topic"}:
-        is_lead_in = clause[-1].text.endswith(("서", "?")) and "yes" not in words  # 알레르기요?
+        # 알레르기요? and 싫어해서 only lead up to the answer.
+        is_lead_in = clause[-1].text.endswith(("서", "?")) or (
+            not words & {"bad", "exists", "not", "except"} and "pause" in words
+        )
+        is_lead_in = is_lead_in and "yes" not in words
         said.affirms |= not is_lead_in
         if not is_general:
             _move(last, said.cleared, said.kept)  # 새우 좋아하는데 먹으면 가려워요
@@ -115,23 +132,33 @@ def _is_denial(clause: Clause) -> bool:
     return "no" in words or (is_easy and "bad" not in words)
 
 
-def _sort_foods(clause: Clause, said: Said) -> None:
+def _sort_foods(clause: Clause, said: Said, *, speaks_well: bool) -> None:
     gaps, runs = _runs(clause)
     for at, run in enumerate(runs):
-        before, after = gaps[at], gaps[at + 1]
+        before, after, following = gaps[at], gaps[at + 1], gaps[at + 2 : at + 3]
         foods = [token for token in run if token.kind in FOODS]
-        if _is_cleared_after(after, is_last=at == len(runs) - 1):
-            near = foods if "such" in kinds(after) else _joined(run[::-1])
+        shape = _shape([*before, *after]).split()
+        if len(run) == 2 and run[0].ids in _CERTIFIED and not {"not", "none", "bad"} & {*shape}:
+            foods = foods[:1]  # halal chicken
+        is_diet = foods[-1].kind == DIET
+        # After "fish is fine", "not shrimp" means that shrimp is not. And a diet is what one eats.
+        if (shape == ["isnt"] and speaks_well and not is_diet) or (
+            is_diet and "eat" in shape and "fine" not in shape
+        ):
+            said.kept += foods
+        elif _is_cleared_after(after, following):
+            is_all = "such" in kinds(after) and "contrast" not in kinds(after)
+            is_all = is_all or any(food.kind == DIET for food in said.kept)
+            near = set(foods) if is_all else _joined(run[::-1])
             is_governed = bool(kinds(before) & {"topic", "bad", "except"})
             (said.kept if is_governed else said.doubtful).extend(f for f in foods if f not in near)
-            said.cleared += near
+            said.cleared += [food for food in foods if food in near]
         elif _is_cleared_before(before, after):
             near = _joined(run)
             said.kept += [food for food in foods if food not in near]
-            said.cleared += near
+            said.cleared += [food for food in foods if food in near]
         else:
             said.kept += foods
-            said.denies |= "except" in kinds(after) and _is_denial(after)
 
 
 def _runs(clause: Clause) -> tuple[list[Clause], list[Clause]]:
@@ -176,7 +203,9 @@ def _telling(gap: Clause) -> Iterator[str]:
             yield "doesnt" if token.text == "않" else token.kind
 
 
-def _is_cleared_after(after: Clause, *, is_last: bool) -> bool:
+def _is_cleared_after(after: Clause, following: list[Clause]) -> bool:
+    """`following` holds the words after the next food, if there is one."""
+    is_last = not following
     shape = _shape(after)
     if not any(map(is_korean, after)):
         return bool(_SHAPES.cleared_after_english.fullmatch(shape)) and (
@@ -185,8 +214,10 @@ def _is_cleared_after(after: Clause, *, is_last: bool) -> bool:
     if after[0].kind == "only":
         return False  # 새우만 아니면, 새우만 없으면
     if shape == "except ":
-        return not is_last and after[-1].text in ("말고", "말구")  # 우유 말고 계란
-    if after[0].kind in ("contrast", "also") and _SHAPES.cleared_after_contrast.fullmatch(shape):
+        is_added = is_last or "also" in kinds(following[0])
+        return after[-1].text in ("말고", "말구") and not is_added  # 우유 말고 계란
+    is_set_apart = after[0].kind in ("contrast", "also") or "such" in kinds(after)
+    if is_set_apart and _SHAPES.cleared_after_contrast.fullmatch(shape):
         return True
     return bool(_SHAPES.cleared_after_korean.fullmatch(shape))
 

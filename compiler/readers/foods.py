@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from compiler.clauses import Clause, kinds
-from compiler.knowledge import DISH, OTHER, PRODUCT, declared_as, listing
+from compiler.knowledge import DISH, OTHER, PRODUCT, covered, declared_as, listing
 from compiler.lexicon import UNKNOWN, Token
 from compiler.readers.food_clauses import FOODS, UNLISTED, Said, food_tokens, interpret, own_clauses
 from compiler.readers.unlisted import with_unlisted_foods
@@ -23,6 +23,7 @@ def food_list(field: str) -> Callable[[Answer, Setting], Reading]:
         if not said.kept:
             return _nothing_kept(field, said, words)
         items = list(_items(field, said))
+        is_doubtful |= field == ALLERGIES and _denies_every_allergy(clauses[-1])
         ask = Ask.UNSURE_ITEMS if is_doubtful or "unsure" in words else None
         return Reading(listing(items), ask=ask, reviews=tuple(_reviews(field, items, words)))
 
@@ -43,12 +44,21 @@ def _clauses(answer: Answer) -> list[Clause]:
     return own_clauses(with_unlisted_foods(tokens))
 
 
+def _denies_every_allergy(clause: Clause) -> bool:
+    """새우는 싫지만 알레르기는 없어요 names a food, and then takes it back."""
+    words = kinds(clause)
+    return (
+        {"topic", "none", "contrast"} <= words
+        and not words & {*FOODS, "rest", "except", "nonfood", "bad", "degree"}
+        and clause[0].text == "알레르기"
+    )
+
+
 def _settle_doubts(said: Said, words: set[str]) -> bool:
     """True if a doubt remains. The food then stays until the customer has answered."""
-    if said.doubtful and said.kept and "only" in words:
-        said.cleared += said.doubtful
-        return False
-    remains = bool(said.doubtful and (said.kept or said.denies))
+    certain = {id for food in said.kept for id in food.ids}
+    is_open = any(not food.ids or not certain.issuperset(food.ids) for food in said.doubtful)
+    remains = is_open and bool(said.kept or said.denies)
     said.kept += said.doubtful
     return remains or ("correction" in words and len(said.kept) > 1)
 
@@ -81,7 +91,8 @@ def _ids(field: str, food: Token) -> tuple[str, ...]:
         return ("alcohol",)
     # Which part of a dish does the harm is not for us to guess, and to dislike cheese is not to
     # dislike milk.
-    if food.kind in (DISH, UNLISTED) or (food.kind == PRODUCT and field == DISLIKES):
+    is_made_of = food.kind == PRODUCT and covered("meat").isdisjoint(food.ids)
+    if food.kind in (DISH, UNLISTED) or (is_made_of and field == DISLIKES):
         return (OTHER + food.text,)
     return food.ids
 

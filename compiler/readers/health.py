@@ -33,6 +33,7 @@ class _Says(Enum):
     NO = auto()
     NO_TO_SOME = auto()  # 당뇨는 없어요 leaves everything else open
     SUPPLEMENTS = auto()
+    DOSE = auto()  # how much or when, which must be said of a supplement
     NOTHING = auto()
     MORE = auto()
 
@@ -41,7 +42,7 @@ def denial_or_hold(field: str, reason: Hold) -> Callable[[Answer, Setting], Read
     def read(answer: Answer, setting: Setting) -> Reading:
         parts = _parts(field)
         tokens = [
-            token._replace(kind=parts[token.kind]) if token.kind in parts else token
+            token._replace(kind=parts.get(token.kind, token.kind), ids=token.ids or (token.kind,))
             for token in tokens_of(answer.words, _lexicon())
         ]
         taken = _if_denied(tokens, reason) if answer.statement == answer.words else None
@@ -84,18 +85,33 @@ def _if_denied(tokens: list[Token], reason: Hold) -> list[str] | None:
     if own is None:
         return None
     verdicts = [_says(clause) for clause in own]
+    words = [token for clause in own for token in clause]
     taken = [
-        token.ids[0] if token.ids else OTHER + token.text
+        OTHER + token.text if token.ids == ("other",) else token.ids[0]
         for clause, says in zip(own, verdicts, strict=True)
         for token in clause
         if says is _Says.SUPPLEMENTS and token.kind == "supplement"
     ]
-    said = {token.kind for clause in own for token in clause}
-    if _Says.MORE in verdicts or ({"except", "rest"} & said and not taken):
+    is_no = _Says.NO in verdicts
+    if _Says.MORE in verdicts or (kinds(words) & {"except", "rest"} and not (taken and is_no)):
         return None
-    # The question names both things, so "not pregnant" answers it, unless it began with a yes.
-    is_enough = reason is Hold.PREGNANCY and _Says.NO_TO_SOME in verdicts and "ack" not in said
-    return taken if taken or is_enough or _Says.NO in verdicts else None
+    if taken:
+        return None if _trails_off(words) else taken
+    if _Says.DOSE in verdicts:
+        return None
+    return [] if is_no or (reason is Hold.PREGNANCY and _is_not_pregnant(words)) else None
+
+
+def _trails_off(words: list[Token]) -> bool:
+    """비타민이랑 그거 lists something that it does not name."""
+    last_and = max((at for at, token in enumerate(words) if token.kind == "joins"), default=0)
+    return not kinds(words[last_and:]) & {"supplement", "benign", *_NEGATIONS}
+
+
+def _is_not_pregnant(words: list[Token]) -> bool:
+    """A plain "not pregnant" answers the question. 임신은 아니에요 hints at the other half."""
+    denied = {token.ids[0] for token in words}
+    return "pregnancy" in denied and ("nursing" in denied or not kinds(words) & {"ack", "contrast"})
 
 
 def _is_cut(before: Token, token: Token) -> bool | None:
@@ -145,19 +161,30 @@ def _says(clause: Clause) -> _Says:
     if said & _TERMS:
         is_echo = clause[-1].kind == QUESTION_MARK and "have" not in said
         return _Says.NOTHING if is_echo else _Says.MORE
+    if "vague" in said or _is_spelled_by_chance(clause):
+        return _Says.MORE
     if "supplement" in said:
         return _Says.SUPPLEMENTS
     if "well" in said:
         return _Says.NO
-    if "except" in said or ("have" in said and "dose" not in said):
-        return _Says.MORE
-    return _Says.NOTHING
+    if "dose" in said:
+        return _Says.DOSE
+    return _Says.MORE if "have" in said and "benign" not in said else _Says.NOTHING
+
+
+def _is_spelled_by_chance(clause: Clause) -> bool:
+    """중이염 and 요요 fall apart into small words that say nothing."""
+    words = [token for token in clause if not token.is_ending and token.text[0].isalpha()]
+    is_small = all(token.kind == "filler" and len(token.text) == 1 for token in words)
+    return is_small and sum(token.text.isalpha() and is_korean(token) for token in clause) > 1
 
 
 def _negated(clause: Clause, said: set[str]) -> _Says:
     negations = [token for token in clause if token.kind in _NEGATIONS]
     terms = [token for token in clause if token.kind in _TERMS]
     is_counted = "number" in said and "have" in said  # 안 먹은 지 3일
+    if "degree" in said:
+        return _Says.MORE
     if (said & {"well", "benign", "dose"} and not _is_beside(clause)) or is_counted:
         return _Says.MORE
     if _is_double(clause) or not all(_covers(negations, term) for term in terms):
@@ -193,7 +220,7 @@ def _is_double(clause: Clause) -> bool:
             if last and token.kind != "no" and (is_korean(token) or last.kind == "not"):
                 return True
             last = token
-        elif token.kind in (*_TERMS, "supplement", "joins"):
+        elif token.kind in (*_TERMS, "supplement", "joins") and last and last.text != "안":
             last = None
     return False
 
@@ -227,11 +254,11 @@ def _parts(field: str) -> dict[str, str]:
 def _lexicon() -> Lexicon:
     health = table("health")
     supplements = [
-        (phrase, Sense("supplement", () if id == "other" else (id,)))
+        (phrase, Sense("supplement", (id,)))
         for id, words in health["supplements"].items()
         for phrase in phrases(words)
     ]
     words = [*words_by_kind(table("talk")), *words_by_kind(health["words"]), *supplements]
-    telling = {kind: health["words"][kind] for kind in ("hedge", "reports")}
+    telling = {kind: health["words"][kind] for kind in ("hedge", "reports", "degree")}
     endings = [entry for entry in words_by_kind(telling) if not entry[0].isascii()]
     return Lexicon(words, [*ending_words(), *endings])

@@ -1,5 +1,6 @@
 """How many meals a day. Snacks are not meals."""
 
+from decimal import Decimal
 from itertools import pairwise
 
 from compiler.numerals import with_digits
@@ -23,12 +24,26 @@ def meal_count(text: str) -> int:
     counts = [
         q for q in quantities(words) if q.unit in ("meal", "times", None) and not _is_snack(q)
     ]
+    if (
+        len(counts) > 1
+        and all(_is_part(count) for count in counts)
+        and not _CUES.varies.search(words)
+    ):
+        return _within_limits(sum((count.number for count in counts), Decimal(0)))
     if any(is_range(first, second) for first, second in pairwise(counts) if "," not in first.after):
         raise Unclear(Ask.AMBIGUOUS)
     if not counts:
         return _named_meals(words)
     likeliest = prefer(prefer(counts, lambda q: q.unit), lambda q: q.unit == "meal")
-    count = settle(prefer(likeliest, lambda q: _CUES.usual.search(q.lead))).number
+    return _within_limits(settle(prefer(likeliest, lambda q: _CUES.usual.search(q.lead))).number)
+
+
+def _is_part(count: Quantity) -> bool:
+    """점심 한 끼 저녁 한 끼, or two big meals and a small one."""
+    return bool(_CUES.part_before.search(count.before) or _CUES.sized.search(count.text))
+
+
+def _within_limits(count: Decimal) -> int:
     if count % 1:
         raise Unclear(Ask.AMBIGUOUS)
     if not MEAL_COUNT[0] <= count <= MEAL_COUNT[1]:

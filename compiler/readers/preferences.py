@@ -19,6 +19,8 @@ _ITEM_END = re.compile(r"[,;\n，]")
 def read_preferences(answer: Answer, setting: Setting) -> Reading:
     tokens = food_tokens(answer.statement)
     words = kinds(tokens)
+    if _CUES.indifferent.search(answer.statement):
+        return Reading(listing([]))
     if not (words & FOODS or _CUES.style.search(answer.statement)):
         if interpret(own_clauses(tokens)).denies:
             return Reading(listing([]))

@@ -52,7 +52,8 @@ def _is_noun(tokens: list[Token], at: int) -> bool:
 def _is_alone(tokens: list[Token], at: int) -> bool:
     """The whole of an item in a list, with no other word beside it."""
     beside = [*tokens[max(at - 1, 0) : at], *tokens[at + 1 : at + 2]]
-    return not any(token.kind == "filler" and not is_korean(token) for token in beside)
+    is_phrase = is_korean(tokens[at]) and " " in tokens[at].text
+    return not is_phrase and not any(t.kind == "filler" and not is_korean(t) for t in beside)
 
 
 def _is_in_place(tokens: list[Token], at: int) -> bool:
