@@ -21,9 +21,10 @@ from coaching.foods.importing import read_list
 from coaching.foods.names import key
 from coaching.foods.pantry import Pantry
 from coaching.foods.plan import servings
-from coaching.foods.plans import NoPlan, make_plan, plan_run
+from coaching.foods.plans import NoPlan, make_plan, plan_run, shopping_list
 from coaching.foods.table import built_in
 from coaching.targets import compute_targets
+from compiler.restrictions import conflicts
 from tests.coaching.foods.customers import TODAY, breaches, seeded_customer
 from tests.coaching.foods.scoring import SILENT, score
 
@@ -65,6 +66,9 @@ def plans(options: argparse.Namespace) -> None:
         counts["no day comes round again"] += len(plan.rotation) == options.days
         texts = [plan_run(plan, profile, targets, each, salt="").text for each in ("ko", "en")]
         counts["verified in both languages"] += all(texts)
+        counts["shopping lists verified"] += not any(
+            conflicts(shopping_list(plan, each), profile, dislikes=True) for each in ("ko", "en")
+        )
         lengths += [len(text) for text in texts if text]
     for name, count in counts.most_common():
         print(f"{count:5}  {name}")

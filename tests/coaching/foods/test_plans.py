@@ -8,6 +8,7 @@ from coaching.drafts.runs import Run
 from coaching.foods.plan import PlannedMeal, Serving, servable, servings
 from coaching.foods.plans import NoPlan, Plan, make_plan, plan_run, shopping_list, swap
 from coaching.targets import compute_targets
+from compiler.restrictions import conflicts
 from tests.coaching.foods.customers import TODAY, breaches, customer, listed, seeded_customer
 
 PROFILE = customer(allergies=listed("shrimp"))
@@ -42,7 +43,11 @@ def with_first_meal(plan, *served):
 def test_a_plan_meets_the_targets_and_every_restriction(seed):
     profile = seeded_customer(seed)
     targets = compute_targets(profile, TODAY)
-    assert_sound(make_plan(profile, targets, days=1, seed=seed), profile, targets)
+    plan = make_plan(profile, targets, days=1, seed=seed)
+    assert_sound(plan, profile, targets)
+    for language in ("ko", "en"):
+        assert plan_run(plan, profile, targets, language, salt="s").text
+        assert conflicts(shopping_list(plan, language), profile, dislikes=True) == ()
 
 
 def test_both_checks_catch_a_restricted_ingredient_inside_a_dish(week):

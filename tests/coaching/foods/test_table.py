@@ -80,6 +80,15 @@ def test_a_food_does_not_fit_someone_who_rules_it_out(food, answers):
     assert fits(FOODS[food], rich) and not fits(FOODS[food], rich | answers)
 
 
+@pytest.mark.parametrize("language", ["ko", "en"])
+def test_the_fixed_words_of_a_plan_name_no_food(language):
+    fixed = WORDING.messages(language)
+    words = [
+        text for key, text in fixed.items() if key.startswith(("plan", "shop", "slot", "unit"))
+    ]
+    assert conflicts("\n".join(words), customer(allergies=listed(*food_ids()))) == ()
+
+
 def test_an_imported_food_never_fits_someone_with_an_allergy():
     food = Entry("수제 그래놀라", "", 40, 450, None, None, None).food()
     assert fits(food, customer()) and not fits(food, customer(allergies=listed("kiwi")))
