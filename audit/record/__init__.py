@@ -1,0 +1,1 @@
+"""One lifecycle's record, checked against docs/formats.md: its chain, moves, blobs and archive."""

@@ -1,0 +1,1 @@
+"""Traces and the rule pack, checked against docs/targets.md."""
