@@ -8,6 +8,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -18,7 +19,10 @@ from bot.settings import Settings
 from bot.worker import Worker
 from coaching.drafts import advice, advisor, proposals, writer
 from coaching.drafts.chat import Messages
+from coaching.drafts.privacy import without_name
+from coaching.drafts.request import DraftRequest
 from coaching.drafts.runs import Run
+from compiler.digests import Json
 from lifecycle.daily import chat
 from lifecycle.intake import reconciliation
 from lifecycle.replies import drafts
@@ -65,7 +69,7 @@ class Drafting:
 
     def _prompt(self, tx: Tx, life: Lifecycle, cycle: Cycle) -> Work | None:
         request, voice = drafts.request_for(tx, life, cycle), drafts.coach_voice(tx, life.coach_id)
-        prompt = advisor.prepare(request, self._profile, voice)
+        prompt = advisor.prepare(_anonymous(request, life.name), self._profile, voice)
         if not isinstance(prompt, Run) and drafts.spend_model_call(tx):
             return partial(self._draft, prompt, life.id, cycle.id, cycle.generation)
         run = prompt if isinstance(prompt, Run) else advisor.fail(prompt, "daily_cap")
@@ -74,7 +78,7 @@ class Drafting:
 
     async def _draft(self, prompt: advisor.Prompt, life: str, cycle: str, generation: int) -> None:
         try:
-            run = advisor.finish(prompt, await self._ask(life, prompt.messages))
+            run = advisor.finish(prompt, await self._ask(life, prompt.messages, prompt.schema))
         except ModelFailed as failure:
             run = advisor.fail(prompt, failure.reason)
         await self._commit(lambda tx: drafts.finish(tx, cycle, generation, run))
@@ -83,14 +87,14 @@ class Drafting:
         made = await self._worker.run(partial(planning.make, order))
         await self._commit(lambda tx: planning.finish(tx, order, cycle, generation, made))
 
-    async def _ask(self, life: str, messages: Messages) -> str:
+    async def _ask(self, life: str, messages: Messages, schema: Json | None = None) -> str:
         """Consent may have been withdrawn while the call waited for its turn."""
         assert self._model is not None
         async with self._calls:
             if not await self._commit(lambda tx: drafts.may_use_model(tx, tx.lifecycles.get(life))):
                 raise ModelFailed("no_consent")
             try:
-                return await self._model.complete(messages)
+                return await self._model.complete(messages, schema)
             except ModelFailed as failure:
                 log.warning("The model gave no reply: %s", failure.reason)
                 raise
@@ -99,7 +103,8 @@ class Drafting:
         life = tx.lifecycles.get(job.lifecycle_id)
         if job.attempts or not drafts.may_use_model(tx, life) or not drafts.spend_model_call(tx):
             return None
-        messages = advice.onboarding_messages(reconciled(tx, life).canonical, tx.policy.language)
+        profile = without_name(reconciled(tx, life).canonical, life.name)
+        messages = advice.onboarding_messages(profile, tx.policy.language)
 
         def store(raw: str, tx: Tx) -> None:
             reconciliation.store_advice(tx, tx.lifecycles.get(life.id), advice.read_advice(raw))
@@ -110,8 +115,9 @@ class Drafting:
         life = tx.lifecycles.get(job.lifecycle_id)
         if job.attempts or not drafts.may_use_model(tx, life):
             return None
-        text = tx.blobs.get(life, job.args["message"])["text"]
-        messages = proposals.proposal_messages(text, profile_of(tx, life), life.language)
+        text = without_name(tx.blobs.get(life, job.args["message"]), life.name)["text"]
+        profile = without_name(profile_of(tx, life), life.name)
+        messages = proposals.proposal_messages(text, profile, life.language)
         if messages is None or not drafts.spend_model_call(tx):
             return None
 
@@ -127,3 +133,8 @@ class Drafting:
         """Nothing waits for these opinions, so a failed call is simply let go."""
         with suppress(ModelFailed):
             await self._commit(partial(store, await self._ask(life, messages)))
+
+
+def _anonymous(request: DraftRequest, name: str) -> DraftRequest:
+    days = (replace(day, values=without_name(day.values, name)) for day in request.days)
+    return replace(request, days=tuple(days))

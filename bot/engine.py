@@ -45,6 +45,7 @@ class Engine:
         self._handed: list[tuple[Callable[[Tx], Any], asyncio.Future[Any]]] = []
         self._due = asyncio.Event()
         self._quiet = asyncio.Event()
+        self._in_round = False
         self._timer: Timer | None = None
         self._failure: BaseException | None = None
 
@@ -72,6 +73,7 @@ class Engine:
                 self._due.clear()
                 if self._failure:
                     raise self._failure
+                self._in_round = True
                 await self._round()
         finally:
             if self._timer:
@@ -107,6 +109,7 @@ class Engine:
             if not future.cancelled():
                 answer()
         self._set_timer(round.next_at)
+        self._in_round = False
         self._note_quiet()
         if self._due.is_set():
             await asyncio.sleep(0)  # a round that wrote nothing has not let anyone else run
@@ -129,7 +132,7 @@ class Engine:
         self._note_quiet()
 
     def _note_quiet(self) -> None:
-        if not self.tasks and not self._due.is_set():
+        if not (self.tasks or self._in_round or self._due.is_set()):
             self._quiet.set()
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from telegram import InputFile
+from telegram import InputFile, InputMediaPhoto
 
 from compiler.digests import Json
 from lifecycle.store.actions import Action
@@ -34,7 +34,7 @@ class Post:
     titled: bool = True  # the first of several lines is bold
     on_reply: Action | None = None
     asks_for_reply: bool = False
-    media: Sequence[Json] = ()  # files that Telegram already has; several are an album
+    media: Sequence[Json] = ()  # files that Telegram already has; several photos are an album
     upload: Upload | None = None
     loud: bool = False  # a coach's phone rings only for these
     keyboard: str = field(default="", init=False)  # the id of its stored actions
@@ -79,8 +79,9 @@ def _is_round(post: Post) -> bool:
 def _file_call(post: Post, common: Json, caption: str, file: bytes | None) -> tuple[str, Json]:
     captioned = {"caption": caption} if caption else {}
     if len(post.media) > 1:
-        album = [{"type": item["kind"], "media": item["file"]} for item in post.media]
-        return "sendMediaGroup", common | {"media": [album[0] | captioned, *album[1:]]}
+        first, *others = (item["file"] for item in post.media)
+        album = [InputMediaPhoto(first, caption or None), *map(InputMediaPhoto, others)]
+        return "sendMediaGroup", common | {"media": album}
     if post.upload:
         kind, content = post.upload.kind, InputFile(file or b"", post.upload.name)
     else:

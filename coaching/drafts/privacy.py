@@ -1,5 +1,7 @@
 """What of a customer may leave for a model."""
 
+import re
+
 from coaching.drafts.policy import VOCABULARY, fold, meanings, patterns
 from compiler.digests import Json
 from compiler.screening.screen import screen
@@ -36,6 +38,19 @@ def redact(text: str) -> str:
         for pattern in patterns("identifying", kind):
             text = pattern.sub("…", text)
     return text
+
+
+def without_name(written: Json, name: str) -> Json:
+    """A profile, a day or a message, with the customer's own name blanked in its free text."""
+    parts = {name, *name.split()}
+    if re.fullmatch("[가-힣]{3}", name):
+        parts.add(name[1:])  # the given name
+    spellings = [re.escape(part) for part in sorted(parts, key=len, reverse=True) if len(part) > 1]
+    if not spellings:
+        return written
+    pattern = re.compile(rf"(?<![a-z])(?:{'|'.join(spellings)})(?![a-z])", re.IGNORECASE)
+    texts = written.keys() & {*_FREE_TEXT, "note", "text"}
+    return written | {key: pattern.sub("…", written[key]) for key in texts}
 
 
 def shared_profile(profile: Json) -> Json:
