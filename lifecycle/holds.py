@@ -21,10 +21,12 @@ Verdict = Literal["clear", "limit", "refer"]
 
 # The hold on a goal is about the body mass index, so its clearance covers these answers too.
 ALSO_SEEN = {"goal_type": ("height_cm", "weight_kg")}
+# By kind or by term: the question whose answer raises its own hold.
 FIELD_OF_SIGNAL = {
     "pregnancy": "pregnancy_breastfeeding",
     "medicine": "medications",
     "condition": "conditions",
+    "eating_disorder": "eating_disorder_risk",
 }
 GROUNDS_KEPT = 5
 SIGNS_REST = timedelta(days=7)
@@ -53,7 +55,7 @@ def screen_message(tx: Tx, life: Lifecycle, text: str) -> bool:
 
 
 def _is_news(life: Lifecycle, signal: Signal) -> bool:
-    field = FIELD_OF_SIGNAL[signal.kind]
+    field = FIELD_OF_SIGNAL.get(signal.term) or FIELD_OF_SIGNAL[signal.kind]
     being_answered = life.asking is not None and life.asking.field == field
     return not being_answered and _term(signal) not in life.cleared
 

@@ -11,6 +11,7 @@ from tests.chats import CHECKIN, DAY, another, answer, copies, days, draft_on, e
         {"conditions": "당뇨가 있어요"},
         {"medications": "혈압약 말고는 없어요"},
         {"eating_disorder_risk": "잘 모르겠어요"},
+        {"eating_disorder_risk": "섭식장애 과거력이 있습니다."},
         {"date_of_birth": "2010년 3월 2일"},
     ],
 )

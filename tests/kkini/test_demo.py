@@ -47,7 +47,7 @@ async def tap(page, side, label):
 
 async def picture(page, name):
     if folder := os.environ.get("KKINI_SCREENSHOTS"):
-        await page.screenshot(path=f"{folder}/{name}.png")
+        await page.screenshot(path=f"{folder}/{name}.png", animations="disabled")
 
 
 async def test_the_demo_goes_from_invite_to_delivery(page):
