@@ -29,7 +29,7 @@ def compile_lines(file: IO[bytes]) -> Iterator[Json]:
         try:
             if line.strip():
                 request = _request(line)
-                yield {"id": request.get("id"), **_compile(request)}
+                yield {"id": request.get("id"), **compile_request(request)}
         except Invalid as invalid:
             yield {"id": request.get("id"), "error": f"line {number}: {invalid}"}
         if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -69,7 +69,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
     return found
 
 
-def _compile(request: Json) -> Json:
+def compile_request(request: Json) -> Json:
     language = request.get("language")
     if language not in LANGUAGES:
         raise Invalid(f"language must be one of {', '.join(LANGUAGES)}")

@@ -3,21 +3,23 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 
 from compiler.asking_back import without_questions
-from compiler.calendar_words import date_parts, date_text
 from compiler.catalogue import Language
+from compiler.checkin_day import day_of, without_date
 from compiler.digests import Json
 from compiler.issues import Issue
 from compiler.numerals import decimal_text, with_digits
 from compiler.quantities import Quantity, quantities
 from compiler.readers import day_words, figures
 from compiler.readers.body import LIKELY_POUNDS
-from compiler.reading import MAX_TEXT_LENGTH, Unclear
+from compiler.readers.items import ITEMS, value_of
+from compiler.readers.labels import FOREIGN, REST
+from compiler.reading import Unclear
 from compiler.reasons import Ask
-from compiler.text import fold, plain, respell
+from compiler.text import fold, is_too_long, plain, respell
 from compiler.vocabulary import Cues, patterns
 
 CHECKIN_FIELDS = (
@@ -38,7 +40,6 @@ CHECKIN_FIELDS = (
     "note",
 )
 WEIGHT_JUMP = Decimal("0.05")  # from the nearest recent weight; water alone moves it by 2 or 3%
-OLDEST_DAYS = 31
 
 _CUES = Cues("checkin", "cues")
 _PART_END = re.compile(r"(?<=\n)|(?<=[.,!?/;] )|(?<=[가-힣][요고] )|(?<=니다 )|(?<=는데 )")
@@ -63,7 +64,7 @@ class _Sheet:
 
     def enter_figure(self, item: str, candidates: Sequence[Quantity]) -> None:
         try:
-            value = figures.value_of(item, candidates)
+            value = value_of(item, candidates)
         except Unclear as unclear:
             self.asks[item] = unclear.reason
             return
@@ -100,16 +101,15 @@ def read_checkin(
     text: str, *, language: Language, today: date, recent_weights: Sequence[str] = ()
 ) -> Checkin:
     sheet = _Sheet(language, recent_weights)
-    if len(text) > MAX_TEXT_LENGTH:
-        sheet.asks["note"] = Ask.TOO_LONG
+    if is_too_long(text):  # a letter to the coach, who gets all of it
+        sheet.enter_word("note", fold(text))
         return sheet.checkin(today)
     words = plain(text)
-    dated = _CUES.date.match(words)
-    _read_items(_record(words[dated.end() :] if dated else words), sheet)
+    _read_items(_record(without_date(words)), sheet)
     day = today
     if sheet.values or sheet.asks:
         try:
-            day = _on_date(dated[0], language, today) if dated else _relative_day(words, today)
+            day = day_of(words, language, today)
         except Unclear as unclear:
             # Figures filed under the wrong day would overwrite that day's own.
             sheet = _Sheet(language, recent_weights)
@@ -123,10 +123,10 @@ def read_item(
 ) -> Checkin:
     """The reply to one step of the wizard."""
     sheet = _Sheet(language, recent_weights)
-    if len(text) > MAX_TEXT_LENGTH:
-        sheet.asks[field] = Ask.TOO_LONG
-    elif field == "note":
+    if field == "note":
         sheet.enter_word(field, fold(text) or None)
+    elif is_too_long(text):
+        sheet.asks[field] = Ask.TOO_LONG
     else:
         _read_one(field, _record(plain(text)), sheet)
     if field not in sheet.values:
@@ -145,7 +145,7 @@ def _record(words: str) -> str:
 def _read_items(words: str, sheet: _Sheet) -> None:
     done = day_words.activities(words)
     labels = [label for kind, label in done if kind != "none"]
-    labels += [replace(label, item="rest") for kind, label in done if kind == "none"]
+    labels += [replace(label, item=REST) for kind, label in done if kind == "none"]
     for item, candidates in figures.assign(words, labels).items():
         sheet.enter_figure(item, candidates)
     night = _CUES.sleep_word.search(words) and _CUES.bedtime.search(words)
@@ -164,8 +164,8 @@ def _read_items(words: str, sheet: _Sheet) -> None:
 
 
 def _read_one(item: str, words: str, sheet: _Sheet) -> None:
-    if item in figures.ITEMS:
-        units = figures.ITEMS[item].units
+    if item in ITEMS:
+        units = ITEMS[item].units
         if candidates := [q for q in quantities(words) if q.kind in units]:
             sheet.enter_figure(item, candidates)
         elif item == "exercise_minutes" and _CUES.bare_no.search(words):
@@ -180,41 +180,18 @@ def _read_one(item: str, words: str, sheet: _Sheet) -> None:
         sheet.enter_word(item, kind or ("none" if _CUES.bare_no.search(words) else None))
 
 
-def _relative_day(words: str, today: date) -> date:
-    if _CUES.today.search(words) or _CUES.last_night.search(words):
-        return today
-    days_ago = 2 if _CUES.day_before.search(words) else 1 if _CUES.yesterday.search(words) else 0
-    return today - timedelta(days=days_ago)
-
-
-def _on_date(words: str, language: Language, today: date) -> date:
-    """Of the two readings of 3/4, at most one lies in the last month, or it is asked about."""
-    recent = [today - timedelta(days=ago) for ago in range(OLDEST_DAYS + 1)]
-    if pair := re.fullmatch(r"\W*(\d+)/(\d+)", words):
-        first, second = map(int, pair.groups())
-        readings = {(first, second)} if language == "ko" else {(first, second), (second, first)}
-        days = [day for day in recent if (day.month, day.day) in readings]
-    else:
-        parts = date_parts(date_text(words), language)
-        days = [day for day in recent if (day.month, day.day) == (parts.month, parts.day)]
-        days = [day for day in days if parts.year in (None, day.year)]
-    if len(days) != 1:
-        raise Unclear(Ask.SWAPPABLE_DATE if days else Ask.OUT_OF_RANGE)
-    return days[0]
-
-
 def _note(text: str) -> str:
     """The sentences that say more than their items, as they were typed."""
     return " ".join(filter(_says_more, map(fold, _SENTENCE_END.split(text))))
 
 
 def _says_more(sentence: str) -> bool:
-    words = respell(with_digits(_CUES.date.sub("", plain(sentence))), "checkin")
+    words = respell(with_digits(without_date(plain(sentence))), "checkin")
     for quantity in reversed(quantities(words)):
         words = f"{words[: quantity.start]} 0 {words[quantity.end :]}"
     words = _CUES.macros.sub(" ", words)
     for section in ("exercise", "digestion", "labels", "stress"):
         for name, spelling in patterns("checkin", section).items():
-            words = spelling.sub(" ", words) if name != figures.FOREIGN else words
+            words = spelling.sub(" ", words) if name != FOREIGN else words
     left = re.findall(r"[^\W\d]", _CUES.small_words.sub("", words))
     return len(left) > (3 if words.isascii() else 2)

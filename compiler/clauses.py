@@ -9,6 +9,7 @@ from compiler.vocabulary import phrases
 Clause = list[Token]
 
 COMMA, QUESTION_MARK = "comma", "question_mark"
+NEGATIONS = frozenset({"no", "none", "not"})
 _MARKS = {",": COMMA, "?": QUESTION_MARK} | dict.fromkeys(".!;()\n", "stop")
 _CLOSERS = frozenset({"pause", "stop", "no", "ack", "but", COMMA, QUESTION_MARK})
 _LONGEST_ENDING = 4  # in a row; more than that is an unknown word that happens to spell endings

@@ -10,8 +10,9 @@ from compiler.readers.free_text import read_free_text
 from compiler.readers.health import denial_or_hold
 from compiler.readers.meals import read_meal_count
 from compiler.readers.preferences import read_preferences
-from compiler.reading import MAX_TEXT_LENGTH, Answer, Reading, Setting, Unclear
+from compiler.reading import Answer, Reading, Setting, Unclear
 from compiler.reasons import Ask, Hold
+from compiler.text import MAX_TEXT_LENGTH, fold, is_too_long
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,9 @@ class FieldSpec:
 
     def read(self, text: str, setting: Setting) -> Reading:
         try:
-            if len(text) > MAX_TEXT_LENGTH:
+            if is_too_long(text):
+                if self.reader is read_free_text and len(text) <= MAX_TEXT_LENGTH:
+                    return Reading(fold(text))
                 raise Unclear(Ask.TOO_LONG)
             return self.reader(Answer(text), setting)
         except Unclear as unclear:

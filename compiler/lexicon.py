@@ -124,9 +124,9 @@ def _join_unknown(text: str, tokens: Iterable[Token]) -> Iterator[Token]:
 def _is_fragment(token: Token, before: list[Token]) -> bool:
     if token.is_ending:
         return bool(before) and _is_fragment(before[0], [])
-    return token.text.isalpha() and (token.kind == UNKNOWN or len(token.text) == 1)
+    return token.text[-1].isalpha() and (token.kind == UNKNOWN or len(token.text) == 1)
 
 
 def _trails(last: Token, token: Token) -> bool:
     is_syllable = len(token.text) == 1 and token.text.isalpha() and not token.is_ending
-    return last.kind == UNKNOWN and last.text.isalpha() and is_syllable
+    return last.kind == UNKNOWN and last.text[-1].isalpha() and is_syllable

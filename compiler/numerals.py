@@ -27,13 +27,15 @@ _FACTOR = r"[일이삼사오육칠팔구1-9]?"
 
 _SINO_NUMBER = re.compile(
     rf"(?<![\d.])(?={_FACTOR}[천백십])(?P<whole>(?:{_FACTOR}천 ?)?(?:{_FACTOR}백 ?)?"
-    rf"(?:{_FACTOR}십(?![니시]))?(?:(?<=[천백])\d{{1,3}}|(?<=십)\d(?!\d)|{_ONES}| {_ONES}(?={_UNIT}|요|점|$))?)"
+    rf"(?:{_FACTOR}십(?![니시]))?"
+    rf"(?:(?<=[천백])\d{{1,3}}|(?<=십)\d(?!\d)|{_ONES}| {_ONES}(?={_UNIT}|요|점|$))?)"
     rf"(?: ?[점쩜] ?(?P<fraction>{_ONES}))?"
 )
 _SINO_DIGITS = re.compile(rf"(?<![가-힣]){_DIGIT}{{2,8}}?(?=이?요|입니|년|{_UNIT}|[^가-힣]|$)")
 _SINO_SINGLE = re.compile(
     rf"(?<![^\s년월])({_DIGIT})(?: ?[점쩜] ?({_DIGIT}))?(?= ?(?:{_UNIT})|(?<=월 .)일|(?<=월.)일)"
 )
+_SINO_SCORE = re.compile(rf"((?:컨디션|질)[은는]? )({_DIGIT})(?= ?점|$|[ ,.]|이?요)")
 _NATIVE_NUMBER = re.compile(
     rf"({_any_of(_NATIVE_TENS)})(?: ?({_any_of(_NATIVE)}))?"
     rf"|(?:(?<![가-힣])|(?<=[루에통시은는개총]))({_any_of(_NATIVE)})(?= ?(?:{_COUNTER}))"
@@ -41,7 +43,8 @@ _NATIVE_NUMBER = re.compile(
 )
 # 칠십둘 counts its tens in one system and its ones in the other.
 _MIXED_ONES = re.compile(
-    rf"(?<=[십백])(?!네|세|한|석|넉)(?:{_any_of(_NATIVE)})|(?<=십)[한세네](?= ?[키킬])"
+    rf"(?<=[십백])(?!네|세|한|석|넉)(?:{_any_of(_NATIVE)})"
+    r"|(?<=십)[한세네](?= ?[키킬])"
 )
 _ENGLISH_WORD = rf"(?:{_any_of(_ENGLISH)})\b"
 _ENGLISH_NUMBER = re.compile(
@@ -65,6 +68,7 @@ def spelled_out(text: str) -> str:
             text = _SINO_NUMBER.sub(_sino, text)
             text = _SINO_DIGITS.sub(_digit_by_digit, text)
             text = _SINO_SINGLE.sub(_single, text)
+            text = _SINO_SCORE.sub(lambda match: f"{match[1]}{_SINO[match[2]]}", text)
     return _ENGLISH_NUMBER.sub(_english, text)
 
 

@@ -10,8 +10,6 @@ from compiler.catalogue import Language
 from compiler.reasons import Ask, Hold, Review
 from compiler.text import plain
 
-MAX_TEXT_LENGTH = 4096  # Telegram's own limit for a message
-
 
 @dataclass(frozen=True)
 class Context:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from compiler.numerals import decimal_text, with_digits
-from compiler.quantities import Quantity, is_now, is_range, prefer, quantities, settle, tenths
+from compiler.quantities import CUES, Quantity, is_now, is_range, prefer, quantities, settle, tenths
 from compiler.reading import Answer, Reading, Setting, Unclear
 from compiler.reasons import Ask
 from compiler.text import respell
@@ -44,7 +44,8 @@ def read_target_weight(answer: Answer, setting: Setting) -> Reading:
     if not _PLAIN_DECIMAL.fullmatch(answer.text) and _weighs_in_pounds(setting):
         weights = [replace(q, unit=q.unit or "lb") for q in weights]
     aims = prefer(weights, lambda q: not _is_present_weight(q))
-    aims = prefer(aims, lambda q: _TARGET.goal_before.search(q.lead))
+    if not any(CUES.correction.search(q.before) for q in aims[1:]):
+        aims = prefer(aims, lambda q: _TARGET.goal_before.search(q.lead))
     target = _the_one(aims, found, WEIGHT_KG)
     if target.value < WEIGHT_KG[0] and _TARGET.rate.search(words):
         raise Unclear(Ask.UNREADABLE)

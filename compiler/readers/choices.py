@@ -66,7 +66,7 @@ def _choose(mentions: list[_Mention], words: str) -> str | None:
 def _mentions(words: str, section: str) -> list[_Mention]:
     found = sorted(_matches(words, section), key=lambda pair: pair[0].start())
     limits = [*(match.start() for match, _ in found[1:]), len(words)]
-    mentions = []
+    mentions: list[_Mention] = []
     for (match, choice), limit in zip(found, limits, strict=False):
         before = words[max(match.start() - _REACH, 0) : match.start()]
         after = words[match.end() : min(limit, match.end() + _REACH)]

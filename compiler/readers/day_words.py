@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from compiler.readers.figures import Label
+from compiler.readers.labels import Label
 from compiler.vocabulary import Cues, patterns
 
 _CUES = Cues("checkin", "cues")

@@ -3,25 +3,31 @@
 A food that is named stays, unless the words around it have one of a few shapes that clear it.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
 
-from compiler.clauses import COMMA, Clause, is_korean, kinds, split, tokens_of, words_by_kind
+from compiler.clauses import (
+    COMMA,
+    NEGATIONS,
+    Clause,
+    is_korean,
+    kinds,
+    split,
+    tokens_of,
+    words_by_kind,
+)
 from compiler.knowledge import DIET, DISH, FOOD, PRODUCT, ending_words, food_words, with_short_foods
 from compiler.lexicon import UNKNOWN, Lexicon, Sense, Token
+from compiler.readers.clearing import LINKS, is_cleared_after, is_cleared_before, shape_of
 from compiler.text import respell
-from compiler.vocabulary import Cues, phrases, table
+from compiler.vocabulary import phrases, table
 
 UNLISTED = "sort_of_food"
 FOODS = frozenset({FOOD, DIET, PRODUCT, DISH, UNLISTED})
 
-_SHAPES = Cues("food_talk", "shapes")
-_LINKS = frozenset({"filler", "plain", "joins", "also", "aside", "number", "such", COMMA})
-_SILENT = _LINKS | {"contrast", "only", "stop", "pause", "me", "but", "now", "rest", "ack"}
+_SHARING = frozenset({"me", "like", "too", "both", "처럼", "둘 다"})
 _CERTIFIED = (("halal",), ("kosher",))
-_NEGATIONS = frozenset({"no", "none", "not"})
 
 
 @dataclass
@@ -31,6 +37,7 @@ class Said:
     doubtful: list[Token] = field(default_factory=list)  # 땅콩 in 땅콩, 우유는 괜찮아요
     denies: bool = False  # says that there is nothing, or nothing more
     affirms: bool = False  # says that there is something, in a clause that names no food
+    has_more: bool = False  # says that there are others
 
 
 def food_tokens(words: str) -> list[Token]:
@@ -44,7 +51,7 @@ def own_clauses(tokens: list[Token]) -> list[Clause]:
     own = [clause for clause, is_theirs in zip(clauses, theirs, strict=True) if not is_theirs]
     for clause in own:
         said = kinds(clause)
-        if "me" in said and "also" not in said and said & {*_NEGATIONS, *FOODS, "fine"}:
+        if "me" in said and "also" not in said and said & {*NEGATIONS, *FOODS, "fine"}:
             return own
     return clauses
 
@@ -66,11 +73,12 @@ def interpret(clauses: list[Clause]) -> Said:
 
 
 def _is_about_others(clause: Clause) -> bool:
-    """In 호밀, 땅콩은 아들이 있고 the first food may be the writer's own."""
-    for token in clause:
-        if token.text == "," or token.kind in ("other", "child"):
-            return token.text != ","
-    return False
+    """Not 호밀, 땅콩은 아들이 있고 or "shrimp, like my dad", where a food may be the writer's."""
+    if kinds(clause).isdisjoint(("other", "child")):
+        return False
+    person = next(at for at, token in enumerate(clause) if token.kind in ("other", "child"))
+    is_shared = any(token.text in _SHARING for token in clause)
+    return not is_shared and not any(t.text == "," or t.kind == "me" for t in clause[:person])
 
 
 def _with_list_commas(tokens: list[Token]) -> list[Token]:
@@ -87,7 +95,7 @@ def _is_cut(before: Token, token: Token) -> bool | None:
         return None  # 땅콩은 아들이 있고
     if token.kind in ("me", "other", "child", "rest", "nonfood", "correction"):
         return (
-            before.kind not in (*_NEGATIONS, "topic", "filler", "only") or is_korean(token) or None
+            before.kind not in (*NEGATIONS, "topic", "filler", "only") or is_korean(token) or None
         )
     return True if token.kind in ("only", "except") and not is_korean(token) else None
 
@@ -102,11 +110,10 @@ def _remark(clause: Clause, last: list[Token], said: Said) -> None:
         said.denies = True
     elif words & {"bad", "exists", "yes", "not", "except", "topic"}:
         # 알레르기요? and 싫어해서 only lead up to the answer.
-        is_lead_in = clause[-1].text.endswith(("서", "?")) or (
-            not words & {"bad", "exists", "not", "except"} and "pause" in words
-        )
-        is_lead_in = is_lead_in and "yes" not in words
-        said.affirms |= not is_lead_in
+        only_names_it = "pause" in words and not words & {"bad", "exists", "not", "except"}
+        is_lead_in = only_names_it or clause[-1].text.endswith(("서", "?"))
+        said.affirms |= "yes" in words or not is_lead_in
+        said.has_more |= {"rest", "exists"} <= words
         if not is_general:
             _move(last, said.cleared, said.kept)  # 새우 좋아하는데 먹으면 가려워요
 
@@ -137,28 +144,30 @@ def _sort_foods(clause: Clause, said: Said, *, speaks_well: bool) -> None:
     for at, run in enumerate(runs):
         before, after, following = gaps[at], gaps[at + 1], gaps[at + 2 : at + 3]
         foods = [token for token in run if token.kind in FOODS]
-        shape = _shape([*before, *after]).split()
+        shape = shape_of([*before, *after]).split()
         if len(run) == 2 and run[0].ids in _CERTIFIED and not {"not", "none", "bad"} & {*shape}:
             foods = foods[:1]  # halal chicken
-        is_diet = foods[-1].kind == DIET
-        # After "fish is fine", "not shrimp" means that shrimp is not. And a diet is what one eats.
-        if (shape == ["isnt"] and speaks_well and not is_diet) or (
-            is_diet and "eat" in shape and "fine" not in shape
-        ):
+        if _only_looks_cleared(foods[-1], shape, speaks_well=speaks_well):
             said.kept += foods
-        elif _is_cleared_after(after, following):
+        elif is_cleared_after(after, following):
             is_all = "such" in kinds(after) and "contrast" not in kinds(after)
             is_all = is_all or any(food.kind == DIET for food in said.kept)
             near = set(foods) if is_all else _joined(run[::-1])
             is_governed = bool(kinds(before) & {"topic", "bad", "except"})
             (said.kept if is_governed else said.doubtful).extend(f for f in foods if f not in near)
             said.cleared += [food for food in foods if food in near]
-        elif _is_cleared_before(before, after):
+        elif is_cleared_before(before, after):
             near = _joined(run)
             said.kept += [food for food in foods if food not in near]
             said.cleared += [food for food in foods if food in near]
         else:
             said.kept += foods
+
+
+def _only_looks_cleared(food: Token, shape: list[str], *, speaks_well: bool) -> bool:
+    if food.kind == DIET:
+        return "eat" in shape and "fine" not in shape  # "I eat halal"
+    return shape == ["isnt"] and speaks_well  # "fish is fine, but not shrimp"
 
 
 def _runs(clause: Clause) -> tuple[list[Clause], list[Clause]]:
@@ -169,7 +178,7 @@ def _runs(clause: Clause) -> tuple[list[Clause], list[Clause]]:
         tokens = list(group)
         if not is_food:
             gaps[-1] += tokens
-        elif runs and kinds(gaps[-1]) <= _LINKS:
+        elif runs and kinds(gaps[-1]) <= LINKS:
             runs[-1] += [*gaps[-1], *tokens]
             gaps[-1] = []
         else:
@@ -190,53 +199,12 @@ def _joined(run: Clause) -> set[Token]:
     return near
 
 
-def _shape(gap: Clause) -> str:
-    return "".join(f"{kind} " for kind in _telling(gap))
-
-
-def _telling(gap: Clause) -> Iterator[str]:
-    """아니 and "not" say that it is not the food. 안, 못 and "can't" more often refuse it."""
-    for token in gap:
-        if token.kind == "not" and (token.text == "not" or token.text[0] == "아"):
-            yield "isnt"
-        elif token.kind not in _SILENT:
-            yield "doesnt" if token.text == "않" else token.kind
-
-
-def _is_cleared_after(after: Clause, following: list[Clause]) -> bool:
-    """`following` holds the words after the next food, if there is one."""
-    is_last = not following
-    shape = _shape(after)
-    if not any(map(is_korean, after)):
-        return bool(_SHAPES.cleared_after_english.fullmatch(shape)) and (
-            is_last or "is " in shape or "fine" in shape
-        )
-    if after[0].kind == "only":
-        return False  # 새우만 아니면, 새우만 없으면
-    if shape == "except ":
-        is_added = is_last or "also" in kinds(following[0])
-        return after[-1].text in ("말고", "말구") and not is_added  # 우유 말고 계란
-    is_set_apart = after[0].kind in ("contrast", "also") or "such" in kinds(after)
-    if is_set_apart and _SHAPES.cleared_after_contrast.fullmatch(shape):
-        return True
-    return bool(_SHAPES.cleared_after_korean.fullmatch(shape))
-
-
-def _is_cleared_before(before: Clause, after: Clause) -> bool:
-    if any(map(is_korean, before)) or "only" in kinds(before):
-        return False
-    if _SHAPES.cleared_around_english.fullmatch(f"{_shape(before)}| {_shape(after)}"):
-        return True
-    is_cleared = _SHAPES.cleared_before_english.fullmatch(_shape(before))
-    return bool(is_cleared and _SHAPES.harmless_after_english.fullmatch(_shape(after)))
-
-
 @cache
 def _lexicon() -> Lexicon:
+    # 밀도 is density in a draft, but "wheat too" in an answer about food.
+    listed = phrases(table("dishes")["lookalikes"])
     lookalikes = [
-        (word, Sense(UNKNOWN))
-        for word in phrases(table("dishes")["lookalikes"])
-        if not word.isascii()
+        (word, Sense(UNKNOWN)) for word in listed if not word.isascii() and word[-1] not in "도에는"
     ]
     talk = [*words_by_kind(table("talk")), *words_by_kind(table("food_talk")["words"])]
     return Lexicon([*lookalikes, *talk, *food_words()], ending_words())

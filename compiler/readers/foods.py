@@ -60,7 +60,7 @@ def _settle_doubts(said: Said, words: set[str]) -> bool:
     is_open = any(not food.ids or not certain.issuperset(food.ids) for food in said.doubtful)
     remains = is_open and bool(said.kept or said.denies)
     said.kept += said.doubtful
-    return remains or ("correction" in words and len(said.kept) > 1)
+    return remains or said.has_more or ("correction" in words and len(said.kept) > 1)
 
 
 def _nothing_kept(field: str, said: Said, words: set[str]) -> Reading:

@@ -39,7 +39,8 @@ def _merged(tokens: list[Token]) -> list[Token]:
 
 def _is_noun(tokens: list[Token], at: int) -> bool:
     token = tokens[at]
-    if token.kind != UNKNOWN or token.is_ending or token.text.count(" ") >= LONGEST_NAME:
+    is_long = token.text.count(" ") >= LONGEST_NAME or len(token.text) > 30
+    if token.kind != UNKNOWN or token.is_ending or is_long:
         return False
     ending = ""
     for following in tokens[at + 1 : at + 4]:

@@ -148,14 +148,27 @@ def test_adding_an_allergen_never_removes_one(context):
 def test_every_name_of_a_food_is_found_however_it_is_joined(context):
     for word, sense in food_words():
         if sense.kind == "food" and not word.isascii():
-            for text in (f"{word}요", f"키위랑{word}", f"{word}랑키위", f"{word} 알레르기 있어요"):
+            for frame in (
+                "{}요",
+                "{}도요",
+                "{}만",
+                "{}입니다",
+                "키위랑{}",
+                "{}랑키위",
+                "{}는 안돼요",
+                "{}에 알러지",
+            ):
+                text = frame.format(word)
                 assert _allergens(text, context) >= {*sense.ids}, text
 
 
 DISCLOSURES = """
-고혈압 당뇨 천식 비염 치질 이명 오십견 요통 두통 어지러워요 기면증 다한증 하지정맥류 이석증 중이염 위염 간암 조울증 치매 건선 대상포진 수면제
-철결핍 요요현상 거식 토해요 굶어요 한약 약 주사 패치 안약 시험관 입덧 만삭 쌍둥이 막달 조리원 아파요 수술했어요 살쪄요 다이어트 마그밀 디에타민 아침약
-lupus MS COPD OCD PTSD HIV CKD T1D T2D NAFLD POTS afib adderall xanax lithium Ritalin T gear IVF twins due laxatives fasting sick
+고혈압 당뇨 천식 비염 치질 이명 오십견 요통 두통 어지러워요 기면증 다한증 하지정맥류 이석증
+중이염 위염 간암 조울증 치매 건선 대상포진 수면제 철결핍 요요현상 거식 토해요 굶어요 한약
+약 주사 패치 안약 시험관 입덧 만삭 쌍둥이 막달 조리원 아파요 수술했어요 살쪄요 다이어트
+마그밀 디에타민 아침약
+lupus MS COPD OCD PTSD HIV CKD T1D T2D NAFLD POTS afib adderall xanax lithium Ritalin T gear IVF
+twins due laxatives fasting sick
 """
 
 

@@ -1,0 +1,82 @@
+from datetime import date
+
+import pytest
+
+from compiler.checkin import CHECKIN_FIELDS, read_checkin, read_item
+
+TODAY = date(2026, 8, 18)
+
+
+def read(text, language="ko", recent=()):
+    return read_checkin(text, language=language, today=TODAY, recent_weights=recent)
+
+
+def test_the_items_are_in_the_golden_order(golden):
+    assert list(CHECKIN_FIELDS) == [*golden["checkin"], "note"]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "day"),
+    [
+        ("어제 71.2kg 1900kcal", "ko", 17),
+        ("그저께 71.2kg", "ko", 16),
+        ("8월 15일 71.2kg", "ko", 15),
+        ("어제 회식해서 71.2kg", "ko", 18),
+        ("어제는 72였는데 오늘 71.2kg", "ko", 18),
+        ("yesterday: 71.2 kg", "en", 17),
+        ("71.2 kg, down from yesterday", "en", 18),
+        ("14/8 71.2 kg", "en", 14),
+    ],
+)
+def test_a_checkin_is_filed_under_the_day_it_names(text, language, day):
+    checkin = read(text, language)
+    assert (checkin.day, checkin.values["weight_kg"]) == (date(2026, 8, day), "71.2")
+
+
+def test_figures_for_a_day_out_of_reach_are_filed_nowhere():
+    checkin = read("9월 3일 71.2kg")
+    assert [issue.field for issue in checkin.issues] == ["day"]
+    assert checkin.values == {"note": "9월 3일 71.2kg"}
+
+
+def test_a_jump_in_weight_is_doubted_and_the_rest_is_kept():
+    checkin = read("87kg 2000kcal", recent=["78", "78.4"])
+    (issue,) = checkin.issues
+    assert (issue.reason, issue.confirmable) == ("weight_jump", True)
+    assert (checkin.values, checkin.doubted) == ({"calories_kcal": 2000}, {"weight_kg": "87"})
+    assert read("79.5kg", recent=["78"]).issues == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "점심 김치찌개 한 그릇",
+        "닭가슴살 200g",
+        "우유 200ml",
+        "내일 30분 걸을게요",
+        "3끼 먹어도 되나요?",
+    ],
+)
+def test_chat_and_meals_by_name_are_only_a_note(text):
+    checkin = read(text)
+    assert (checkin.values, checkin.issues) == ({"note": text}, ())
+
+
+def test_what_is_said_beside_the_figures_becomes_the_note():
+    assert read("체중 80.3kg, 3100kcal. 저녁에 회식했어요").values["note"] == "저녁에 회식했어요"
+    assert "note" not in read("체중 80.3kg, 물 2L").values
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "values"),
+    [
+        ("sleep_hours", "일곱 시간 반", {"sleep_hours": "7.5"}),
+        ("water_l", "1500", {"water_l": "1.5"}),
+        ("exercise_kind", "안 했어요", {"exercise_kind": "none", "exercise_minutes": 0}),
+        ("condition", "8", {}),
+        ("digestion", "좋지 않아요", {}),
+    ],
+)
+def test_a_wizard_step_reads_one_item_or_asks(field, text, values):
+    item = read_item(field, text, language="ko")
+    assert (item.values, bool(item.issues)) == (values, not values)

@@ -1,0 +1,43 @@
+import pytest
+
+from compiler.knowledge import food_words
+from compiler.restrictions import breaks, conflicts, food_ids, food_name, forbidden
+from compiler.vocabulary import table
+
+
+def profile(*items):
+    return {"allergies": {"status": "provided", "items": list(items)}}
+
+
+def test_every_id_in_the_knowledge_base_is_defined():
+    foods = table("foods")
+    used = {id for _, sense in food_words() for id in sense.ids}
+    for section in ("labelled", "groups", "declared_as", "rules_out"):
+        used |= {id for ids in foods[section].values() for id in ids.split()}
+    assert used <= food_ids() | foods["diets"].keys()
+
+
+def test_a_group_covers_its_members_and_not_the_reverse():
+    assert {"shrimp", "crab"} <= forbidden(profile("crustacean"))
+    assert "crab" not in forbidden(profile("shrimp"))
+    assert breaks(["fish"], profile("mackerel"))
+    assert not breaks(["chicken"], profile("halal"))
+
+
+@pytest.mark.parametrize(
+    ("text", "item", "found"),
+    [
+        ("김치찌개 어때요", "shrimp", [("김치찌개", True)]),
+        ("새우랑게를 드세요", "crab", [("게", False)]),
+        ("가볍게 먹는 게 좋아요", "crab", []),
+        ("메밀국수", "wheat", []),
+        ("grilled eggplant", "egg", []),
+        ("람부탄 한 컵", "other:람부탄", [("람부탄", False)]),
+    ],
+)
+def test_a_text_conflicts_by_name_or_by_a_hidden_source(text, item, found):
+    assert [(c.word, c.hidden) for c in conflicts(text, profile(item))] == found
+
+
+def test_foods_are_named_in_both_languages():
+    assert (food_name("pine_nut", "ko"), food_name("pine_nut", "en")) == ("잣", "pine nut")
