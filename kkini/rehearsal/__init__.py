@@ -1,0 +1,1 @@
+"""One pass from invite to cleanup, 13 branches, and their evidence. See docs/evidence.md."""
