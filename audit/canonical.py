@@ -60,6 +60,10 @@ def canonical(value: Json) -> bytes:
     return rfc8785.dumps(value)
 
 
+def pretty(value: Json) -> str:
+    return json.dumps(value, indent=1) + "\n"
+
+
 def same(one: Json, other: Json) -> bool:
     """Equal as JSON. To Python, `true` equals 1."""
     if isinstance(one, dict) and isinstance(other, dict):

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import astuple, dataclass, field
 
 from audit.canonical import Json, NotJson, parse_canonical, same
 from audit.shapes import CODE, Shape, kind_of, misfit
@@ -52,13 +51,15 @@ class Report:
         return len(self.findings) + self.more_findings
 
     @contextmanager
-    def stopping_at_bad_input(self, path: Path) -> Iterator[None]:
+    def stopping(self, where: str = "") -> Iterator[None]:
+        """Turns what ends a check early into a finding, under `where` if that is given."""
         try:
             yield
         except CannotCheck as problem:
-            self.findings.append(problem.finding)
+            own, *rest = astuple(problem.finding)
+            self.at(f"{where}, {own}" if where and where != own else own).fail(*rest)
         except OSError as error:
-            self.at(str(error.filename or path)).fail("reading", "access", str(error.strerror))
+            self.at(str(error.filename or "a file")).fail("reading", "access", str(error.strerror))
 
     def at(self, where: str) -> "Check":
         return Check(self, where)
@@ -107,21 +108,28 @@ class Check:
         """For values that may be personal: the finding names their source instead."""
         return self.that(same(expected, found), what, source, "another value")
 
-    def fits(self, what: str, value: Json, shape: Shape) -> bool:
+    def fits(self, what: str, value: Json, shape: Shape, *, stop: bool = False) -> bool:
         if found := misfit(value, shape, what):
-            self.fail(*found)
+            self._fail_or_stop(stop, *found)
         return not found
 
-    def parse(self, what: str, raw: object, shape: Shape, *, canonical: bool = False) -> Json:
+    def parse(
+        self, what: str, raw: object, shape: Shape, *, canonical: bool = False, stop: bool = False
+    ) -> Json:
         """The value if it is JSON of that shape, or else None."""
         try:
             value, written = parse_canonical(raw)
         except NotJson as error:
-            self.fail(what, "JSON", str(error))
+            self._fail_or_stop(stop, what, "JSON", str(error))
             return None
         if canonical:
             self.that(raw == written, what, "RFC 8785 JSON", "JSON written another way")
-        return value if self.fits(what, value, shape) else None
+        return value if self.fits(what, value, shape, stop=stop) else None
+
+    def _fail_or_stop(self, stop: bool, what: str, expected: str, found: str) -> None:
+        if stop:
+            raise CannotCheck(self.where, what, expected, found)
+        self.fail(what, expected, found)
 
 
 def show(value: Json) -> str:

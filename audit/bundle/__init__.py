@@ -1,0 +1,1 @@
+"""The rehearsal's bundle, checked against docs/evidence.md."""
