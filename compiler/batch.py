@@ -53,7 +53,8 @@ def _request(line: bytes) -> Json:
     except UnicodeDecodeError:
         raise Invalid("not UTF-8 text; save the file as UTF-8") from None
     except (ValueError, RecursionError) as error:
-        raise Invalid(f"not JSON: {getattr(error, 'msg', 'too large or too deep')}") from None
+        cause = getattr(error, "msg", "too large or too deep")
+        raise Invalid(f"not JSON ({cause}); give one object a line, ended by LF or CRLF") from None
     if not isinstance(request, dict):
         raise Invalid("not a JSON object")
     return request

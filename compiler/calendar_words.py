@@ -46,7 +46,7 @@ class DateParts:
 
 
 def date_text(text: str) -> str:
-    text = respell(spelled_out(text), "ordinals")
+    text = respell(spelled_out(text.replace("\n", " ")), "ordinals")
     if re.search("[a-z]", text):
         for month, name in patterns("dates", "months").items():
             text = name.sub(f"@{month}@", text)

@@ -56,7 +56,8 @@ def _items_of(found: list[Quantity], labels: list[Label], words: str) -> dict[in
         before = [label for label in labels[:at][-1:] if label in unused]
         last = found[index - 1] if index else None
         beside = [label for label in before if leads(label, quantity, last, words)]
-        beside += [label for label in labels[at : at + 1] if follows(label, quantity, words)]
+        after = [label for label in labels[at : at + 1] if follows(label, quantity, words)]
+        beside += [label for label in after if not _has_better(label, found[index : index + 2])]
         if label := best_label(beside, quantity) or _distant_label(before, quantity):
             items[index] = label.item
             unused.discard(label)
@@ -67,6 +68,13 @@ def _items_of(found: list[Quantity], labels: list[Label], words: str) -> dict[in
         if index in items and first.unit is None and _are_rivals(first, second):
             items[index - 1] = items[index]
     return items
+
+
+def _has_better(label: Label, pair: list[Quantity]) -> bool:
+    """In 52.3 물 1.7L the label goes with the figure that has its unit."""
+    if len(pair) < 2 or pair[0].unit or not pair[1].unit or label.item not in ITEMS:
+        return False
+    return pair[1].start - label.end <= 2 and fits(label.item, pair[1])
 
 
 def _macro_row(words: str, found: Sequence[Quantity]) -> dict[int, str]:

@@ -41,7 +41,8 @@ class Said:
 
 
 def food_tokens(words: str) -> list[Token]:
-    return with_short_foods(tokens_of(respell(words, "homonyms"), _lexicon()))
+    words = respell(respell(words, "food_answers"), "homonyms")
+    return with_short_foods(tokens_of(words, _lexicon()))
 
 
 def own_clauses(tokens: list[Token]) -> list[Clause]:

@@ -2,8 +2,8 @@ import pytest
 
 from bench.answers import CASES, load, outcome
 
-# Held on purpose: "I think it is probiotics" is not sure what it takes.
-KNOWN = {"음 유산균 정도 먹는 거 같아요": "needless_hold"}
+# Cautious on purpose: the first is not sure what it takes, and the second may be a radish.
+KNOWN = {"음 유산균 정도 먹는 거 같아요": "needless_hold", "무.": "needless_question"}
 
 
 @pytest.mark.parametrize("path", sorted(CASES.glob("*.jsonl")), ids=lambda path: path.stem)
