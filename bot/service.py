@@ -28,6 +28,7 @@ from bot.settings import CannotRun, Settings
 from bot.worker import Worker
 from lifecycle import outbox
 from lifecycle.policy import Policy
+from lifecycle.restore import journal
 from lifecycle.store.database import Store
 from lifecycle.store.tx import Tx
 
@@ -92,7 +93,7 @@ class Service:
             enter = stack.enter_async_context
             store = await enter(Store.open(settings.folder, settings.policy(build), clock.now))
             client = await enter(Client.open(token, settings.telegram_url, outside.telegram))
-            model, worker = _model_of(settings, outside), Worker(outside.executor)
+            model, worker = model_of(settings, outside), Worker(outside.executor)
             stack.callback(worker.close)
             if model is not None:
                 stack.push_async_callback(model.close)
@@ -101,6 +102,7 @@ class Service:
 
             def begin(tx: Tx) -> tuple[list[int], float | None]:
                 startup.bind_bot(tx, bot)
+                journal.keep(settings.folder, tx)
                 coaches = startup.seat_coaches(tx, settings.owner_ids)
                 chores.plan_standing_jobs(tx)
                 outbox.recover(tx)
@@ -118,20 +120,23 @@ class Service:
     async def run(self) -> None:
         """Raises as soon as any part dies. Cancelling it is as abrupt as a crash."""
         engine = asyncio.create_task(self.engine.run())
-        others = [asyncio.create_task(part) for part in (self._listen(), self._stopping.wait())]
+        listening = asyncio.create_task(self._listen())
+        parts = [engine, listening, asyncio.create_task(self._stopping.wait())]
         try:
-            done, _ = await asyncio.wait([engine, *others], return_when=asyncio.FIRST_COMPLETED)
-            for task in done:
-                task.result()
-            others[0].cancel()
-            self.engine.steps = []
-            sends = [task for task in self.engine.tasks if task.get_name() == "send"]
-            if sends:
-                await asyncio.wait(sends, timeout=GRACE_SECONDS)
+            await _first_of(*parts)
+            listening.cancel()
+            parts.append(asyncio.create_task(self._finish_sends()))
+            await _first_of(engine, parts[-1])
         finally:
-            for running in (engine, *others):
-                running.cancel()
-            await asyncio.gather(engine, *others, return_exceptions=True)
+            for part in parts:
+                part.cancel()
+            await asyncio.gather(*parts, return_exceptions=True)
+
+    async def _finish_sends(self) -> None:
+        self.engine.steps = []
+        await self.engine.commit(lambda _: None)  # the round under way may have claimed some more
+        if sends := [task for task in self.engine.tasks if task.get_name() == "send"]:
+            await asyncio.wait(sends, timeout=GRACE_SECONDS)
 
     async def _listen(self) -> None:
         settings, client, ingress = self.setup.settings, self._client, self.ingress
@@ -160,7 +165,13 @@ class Service:
             log.warning("%s Running without /healthz and /metrics.", problem)
 
 
-def _model_of(settings: Settings, outside: Outside) -> ModelClient | None:
+async def _first_of(*tasks: asyncio.Task[object]) -> None:
+    done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    for task in done:
+        task.result()
+
+
+def model_of(settings: Settings, outside: Outside) -> ModelClient | None:
     if settings.model_url is None or settings.model_name is None:
         return None
     key = settings.model_key.get_secret_value() if settings.model_key else None

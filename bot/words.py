@@ -9,7 +9,7 @@ from lifecycle import calendar
 
 T = TypeVar("T")
 
-CATALOGUE = Catalogue("bot", "general", "intake", "daily", "replies", "customers")
+CATALOGUE = Catalogue("bot", "general", "intake", "daily", "replies", "customers", "restores")
 
 
 class Words:

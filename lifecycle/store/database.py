@@ -8,7 +8,7 @@ import asyncio
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -22,6 +22,19 @@ from lifecycle.store.tx import Tx
 T = TypeVar("T")
 # The disk or the file failed, not the decision: nothing can be committed, so nothing may go on.
 DiskFailure = sqlite3.OperationalError
+
+
+class _Writing(Tx):
+    @contextmanager
+    def decision(self) -> Iterator[None]:
+        """A damaged file raises the base class of errors that are a decision's own fault."""
+        try:
+            with super().decision():
+                yield
+        except sqlite3.DatabaseError as error:
+            if type(error) is sqlite3.DatabaseError:
+                raise DiskFailure(*error.args) from error
+            raise
 
 
 class Store:
@@ -52,7 +65,7 @@ class Store:
             changes = self._db.total_changes
             try:
                 self._db.execute("BEGIN IMMEDIATE")
-                tx = Tx(self._db, self.policy, self._now())
+                tx = _Writing(self._db, self.policy, self._now())
                 result = decide(tx)
                 tx.save()
                 if self._db.total_changes == changes:
@@ -78,19 +91,25 @@ class Store:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    if not path.exists():
-        open_private(path, "ab").close()  # SQLite gives its log the mode of this file
-    db = sqlite3.connect(
-        path, isolation_level=None, check_same_thread=False, timeout=0.2, cached_statements=512
-    )
-    try:
-        schema.version_of(db)
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
-            db.execute(f"PRAGMA {pragma}")
-        schema.migrate(db)
-    except (sqlite3.DatabaseError, StoreError) as error:
-        db.close()
-        raise StoreError(f"{path}: {error}") from None
+    with ExitStack() as on_failure:
+        try:
+            if not path.exists():
+                open_private(path, "ab").close()  # SQLite gives its log the mode of this file
+            db = sqlite3.connect(
+                path,
+                isolation_level=None,
+                check_same_thread=False,
+                timeout=0.2,
+                cached_statements=512,
+            )
+            on_failure.callback(db.close)
+            schema.version_of(db)
+            for pragma in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
+                db.execute(f"PRAGMA {pragma}")
+            schema.migrate(db)
+        except (sqlite3.DatabaseError, StoreError, OSError) as error:
+            raise StoreError(f"{path}: {error}") from None
+        on_failure.pop_all()
     return db
 
 
@@ -98,6 +117,16 @@ def connect_read_only(path: Path) -> sqlite3.Connection:
     if not path.is_file():
         raise StoreError(f"There is no database at {path}. Is KKINI_DATA_DIR right?")
     return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None)
+
+
+def damage_of(path: Path) -> str | None:
+    """The first thing that SQLite finds wrong with the file."""
+    with closing(connect_read_only(path)) as db:
+        try:
+            verdict: str = db.execute("PRAGMA integrity_check(1)").fetchone()[0]
+        except sqlite3.DatabaseError as error:
+            return str(error)
+    return None if verdict == "ok" else verdict.splitlines()[-1]
 
 
 @contextmanager
