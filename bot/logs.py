@@ -2,6 +2,7 @@
 
 import logging
 import traceback
+import warnings
 from collections.abc import Sequence
 
 # These print addresses with the token in them, or whole requests and bound values.
@@ -16,6 +17,8 @@ class _Discreet(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         if record.name == "asyncio":  # the lines after the first show arguments and results
             record.msg, record.args = record.getMessage().partition("\n")[0].partition("(")[0], ()
+        elif record.name.partition(".")[0] != "kkini":  # a library may quote what it was given
+            record.msg, record.args = "at %s:%s", (record.filename, record.lineno)
         line = super().format(record)
         for secret in self._secrets:
             line = line.replace(secret, "<secret>")
@@ -35,8 +38,17 @@ def silence_libraries() -> None:
 def configure(level: str, secrets: Sequence[str]) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Discreet(secrets))
-    logging.basicConfig(level=level, handlers=[handler], force=True)
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("kkini").setLevel(level)
+    logging.raiseExceptions = False  # a record that cannot be written would be printed raw
+    warnings.showwarning = _log_warning
     silence_libraries()
+
+
+def _log_warning(
+    message: object, category: type[Warning], filename: str, lineno: int, *_: object, **__: object
+) -> None:
+    logging.getLogger("kkini").warning("%s at %s:%s", category.__name__, filename, lineno)
 
 
 def log_crash() -> None:

@@ -1,20 +1,31 @@
 """Settings, from the environment or a `.env` file. `.env.example` explains each one."""
 
+import os
 import re
 from datetime import time
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator, model_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import (
+    BaseModel,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, DotEnvSettingsSource, NoDecode, SettingsConfigDict
 
 from compiler.catalogue import Language
 from lifecycle.policy import Policy
 from lifecycle.store.folder import Folder
 
 TOKEN = re.compile(r"\d+:[A-Za-z0-9_-]+")
+_TIME = r"(?:[01]?\d|2[0-3]):[0-5]\d"
 
 
 class CannotRun(Exception):
@@ -33,7 +44,7 @@ class Settings(BaseSettings):
     )
 
     bot_token: SecretStr | None = None
-    owner_ids: Annotated[tuple[int, ...], NoDecode] = ()
+    owner_ids: Annotated[tuple[Annotated[int, Field(gt=0, lt=2**53)], ...], NoDecode] = ()
     data_dir: Path = Path("data")
     language: Language = "ko"
     timezone: str = "Asia/Seoul"
@@ -93,18 +104,30 @@ class Settings(BaseSettings):
     @field_validator("telegram_url", "webhook_url", "model_url")
     @classmethod
     def _is_an_address(cls, url: str | None) -> str | None:
-        parts = urlsplit(url or "")
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        if url is not None and not usable:
+        if url is not None and not _is_usable(url):
             raise ValueError("must be an address that begins with https:// or http://")
         return url and url.rstrip("/")
 
+    @field_validator("telegram_url")
+    @classmethod
+    def _holds_no_token(cls, url: str) -> str:
+        if re.search(r"/bot(\d+:|$)", urlsplit(url).path):
+            raise ValueError("must end before /bot; the token belongs in KKINI_BOT_TOKEN")
+        return url
+
+    @field_validator("model_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        if key is not None and not re.fullmatch(r"[ -~]+", key.get_secret_value()):
+            raise ValueError("must be ASCII, on one line")
+        return key
+
     @field_validator("webhook_listen", "health_listen", mode="before")
     @classmethod
-    def _split_address(cls, address: Any) -> Any:
+    def _split_address(cls, address: Any, info: ValidationInfo) -> Any:
         if not isinstance(address, str):
             return address
-        if address == "off":
+        if address.lower() == "off" and info.field_name == "health_listen":
             return None
         host, _, port = address.rpartition(":")
         if not port.isdecimal() or int(port) > 65535:
@@ -114,14 +137,23 @@ class Settings(BaseSettings):
     @field_validator("quiet_hours", mode="before")
     @classmethod
     def _split_hours(cls, hours: Any) -> Any:
-        if isinstance(hours, str) and not re.fullmatch(r"\d\d:\d\d-\d\d:\d\d", hours):
+        if not isinstance(hours, str):
+            return hours
+        if not (found := re.fullmatch(rf"({_TIME})\s*[-~–]\s*({_TIME})", hours)):
             raise ValueError("must be two times, such as 22:00-07:00")
-        return hours.split("-") if isinstance(hours, str) else hours
+        return [end.zfill(5) for end in found.groups()]
 
-    @field_validator("log_level", mode="before")
+    @field_validator("digest_time", mode="before")
     @classmethod
-    def _upper(cls, level: str) -> str:
-        return level.upper()
+    def _is_a_time(cls, at: Any) -> Any:
+        if isinstance(at, str) and not re.fullmatch(_TIME, at):
+            raise ValueError("must be a time, such as 09:00")
+        return at.zfill(5) if isinstance(at, str) else at
+
+    @field_validator("log_level", "language", mode="before")
+    @classmethod
+    def _in_any_case(cls, word: str, info: ValidationInfo) -> str:
+        return word.upper() if info.field_name == "log_level" else word.lower()
 
     @model_validator(mode="after")
     def _model_is_named(self) -> Self:
@@ -150,10 +182,33 @@ class Settings(BaseSettings):
         return Policy(build=build, has_model=self.model_url is not None, **values)
 
 
-def load_settings() -> Settings:
+def _is_usable(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        plain = url.isprintable() and " " not in url
+        return (
+            plain and parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+        )
+    except ValueError:  # its message would quote the address
+        return False
+
+
+def misspelt_settings() -> list[str]:
+    """A line for each name that begins like a setting and is none, and so does nothing."""
+    known = [name.upper() for name in Settings.model_fields]
+    given = {name.upper() for name in (*os.environ, *DotEnvSettingsSource(Settings).env_vars)}
+    names = {name.removeprefix("KKINI_") for name in given if re.fullmatch(r"KKINI_\w+", name)}
+    return [
+        f"KKINI_{name}: is no setting, and does nothing."
+        + "".join(f" Did you mean KKINI_{near}?" for near in get_close_matches(name, known, 1))
+        for name in sorted(names.difference(known))
+    ]
+
+
+def load_settings(**given: Any) -> Settings:
     """A wrong setting is named, but its value is not shown: it may be a secret."""
     try:
-        return Settings()
+        return Settings(**given)
     except ValidationError as error:
         first = error.errors()[0]
         name = f"KKINI_{str(first['loc'][0]).upper()}: " if first["loc"] else ""

@@ -2,10 +2,8 @@
 
 import logging
 
-from telegram.error import InvalidToken
-
+from bot.api import outcomes
 from bot.api.client import Client
-from bot.api.ingress import is_telegrams_word
 from bot.screens import help
 from bot.settings import CannotRun, Settings
 from compiler.catalogue import LANGUAGES
@@ -26,7 +24,7 @@ async def identify(client: Client, settings: Settings, known: Json | None) -> Js
             me = await client.call("getMe")
             return {"id": int(me["id"]), "username": str(me["username"])}
         except Exception as error:
-            if isinstance(error, InvalidToken) and is_telegrams_word(error):
+            if outcomes.token_refused(error):
                 raise CannotRun(
                     "KKINI_BOT_TOKEN: Telegram does not accept this token."
                     " Copy it again from @BotFather."

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from typing import TypeVar
 
+from bot import logs
+
 T = TypeVar("T")
 
 
@@ -35,6 +37,7 @@ class Worker:
 
 def _settle_in() -> None:
     os.nice(19)
+    logs.configure("WARNING", [])  # a font's or a workbook's warning quotes what it stumbled on
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

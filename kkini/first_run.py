@@ -9,7 +9,7 @@ from pydantic import SecretStr
 
 from bot.settings import TOKEN, CannotRun, Settings
 from compiler.catalogue import LANGUAGES, Catalogue
-from lifecycle.store.folder import open_private
+from lifecycle.store.folder import write_private
 
 ENV_FILE = Path(".env")
 TRIES = 3
@@ -36,8 +36,8 @@ def ask_for_token(settings: Settings) -> Settings:
     for _ in range(TRIES):
         if (line := _read_line()) is None:
             break
-        if found := TOKEN.search(line):
-            return settings.model_copy(update={"bot_token": SecretStr(found[0])})
+        if found := TOKEN.findall(line):  # a copied message may hold a time, too
+            return settings.model_copy(update={"bot_token": SecretStr(max(found, key=len))})
         _say(settings, "not_a_token")
     raise CannotRun("KKINI_BOT_TOKEN: is not set. Put the token from @BotFather into .env.")
 
@@ -45,10 +45,13 @@ def ask_for_token(settings: Settings) -> Settings:
 def keep_token(settings: Settings) -> None:
     """Only once Telegram has accepted it, so that a wrong one is asked for again."""
     earlier = ENV_FILE.read_text("utf-8-sig") if ENV_FILE.exists() else ""
-    others = re.sub(r"(?m)^KKINI_BOT_TOKEN=.*\n?", "", earlier)
-    with open_private(ENV_FILE, "wb") as file:
-        ENV_FILE.chmod(0o600)
-        file.write(f"KKINI_BOT_TOKEN={settings.secrets[0]}\n{others}".encode())
+    line = f"KKINI_BOT_TOKEN={settings.secrets[0]}"
+    text, replaced = re.subn(r"(?mi)^ *(export +)?KKINI_BOT_TOKEN *=.*", line, earlier)
+    try:
+        with write_private(ENV_FILE.resolve()) as file:
+            file.write((text if replaced else f"{line}\n{earlier}").encode())
+    except OSError as error:
+        raise CannotRun(f"KKINI_BOT_TOKEN: cannot be saved in .env ({error.strerror}).") from None
     _say(settings, "kept")
 
 

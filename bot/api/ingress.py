@@ -58,26 +58,30 @@ class Ingress:
             self._noted = now
             await self._commit(lambda tx: tx.meta.set("last_contact", now))
 
-    async def back_off(self, error: Exception) -> None:
-        if isinstance(error, errors.InvalidToken) and is_telegrams_word(error):
-            raise CannotRun("KKINI_BOT_TOKEN: Telegram no longer accepts this token.") from None
+    def missed(self, cause: str) -> None:
         self.failures += 1
-        rival = isinstance(error, errors.Conflict)
         if self.failures == 1:
-            cause = "another program uses this token" if rival else type(error).__name__
             log.warning("No updates from Telegram (%s); trying again", cause)
-        if rival and not self._rival_reported:
+
+    async def report_rival(self) -> None:
+        if not self._rival_reported:
             self._rival_reported = True
+            log.warning("Another program uses this token, and may be taking updates")
             await self._commit(lambda tx: tell_coaches(tx, "rival"))
+
+    async def back_off(self, error: Exception) -> None:
+        if outcomes.token_refused(error):
+            raise CannotRun(
+                "KKINI_BOT_TOKEN: Telegram no longer accepts this token."
+                " Get the new one from @BotFather."
+            ) from None
+        self.missed(type(error).__name__)
+        if rival := isinstance(error, errors.Conflict):
+            await self.report_rival()
         if isinstance(error, errors.RetryAfter):
             await wait(self.clock, outcomes.seconds_of(error))
         elif rival or self.failures > 1:  # one failure is most often a connection gone stale
             await wait(self.clock, min(2 ** min(self.failures, 8) / 4, LONGEST_BACKOFF))
-
-
-def is_telegrams_word(error: errors.InvalidToken) -> bool:
-    """A proxy's own 404 page raises the same error, with a parsing failure at its root."""
-    return error.__cause__ is None or error.__cause__.__cause__ is None
 
 
 def _floods(tx: Tx, chat_id: int | None) -> bool:

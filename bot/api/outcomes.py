@@ -30,14 +30,23 @@ def of_error(error: Exception) -> Outcome:
         return Outcome(Result.NOT_SENT, "no_connection")
     if isinstance(error, errors.RetryAfter):
         return Outcome(Result.NOT_SENT, "flood", retry_after=seconds_of(error))
-    if isinstance(error, errors.InvalidToken):  # it keeps until the token is put right
+    if token_refused(error):  # it keeps until the token is put right
         return Outcome(Result.NOT_SENT, "token")
+    if isinstance(error.__cause__, UnicodeEncodeError):  # it never left, and never could
+        return Outcome(Result.REFUSED, "bad_request")
     if error.__cause__ is None:  # with a cause, the body was a proxy's page and not Telegram's word
         if isinstance(error, errors.Forbidden):
             return Outcome(Result.REFUSED, "blocked")
         if isinstance(error, errors.BadRequest | errors.ChatMigrated):
             return _of_refusal(error.message.lower())
-    return Outcome(Result.UNKNOWN, "timeout" if isinstance(error, errors.TimedOut) else "network")
+    timed_out = isinstance(error, errors.TimedOut) or isinstance(error.__cause__, TimeoutError)
+    return Outcome(Result.UNKNOWN, "timeout" if timed_out else "network")
+
+
+def token_refused(error: Exception) -> bool:
+    """A proxy's own 401 or 404 page raises the same error, with a parsing failure at its root."""
+    cause = error.__cause__
+    return isinstance(error, errors.InvalidToken) and (cause is None or cause.__cause__ is None)
 
 
 def _of_refusal(description: str) -> Outcome:

@@ -3,6 +3,7 @@
 from bot.api.client import Client
 from bot.api.ingress import Ingress
 from bot.api.updates import ALLOWED_UPDATES
+from bot.clock import wait
 from compiler.digests import Json
 from lifecycle.store.database import DiskFailure
 
@@ -35,3 +36,5 @@ async def poll(client: Client, ingress: Ingress) -> None:
         else:
             params.pop("offset", None)  # all before it is confirmed; kept, it could drop lower ids
         await ingress.reached(asked_at)
+        if batch and last is None:  # junk with no id stays until the next update confirms it
+            await wait(ingress.clock, 1)

@@ -36,5 +36,7 @@ class AiohttpRequest(BaseRequest):
     ) -> tuple[int, bytes]:
         body = request_data.url_encoded_parameters().encode() if request_data else None
         headers = {"Content-Type": "application/x-www-form-urlencoded"}
-        async with self._session.request(method, url, data=body, headers=headers) as response:
+        async with self._session.request(
+            method, url, data=body, headers=headers, allow_redirects=False
+        ) as response:
             return response.status, await response.read()

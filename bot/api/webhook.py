@@ -12,6 +12,7 @@ from bot.api.ingress import NOTED_EVERY, Ingress
 from bot.api.updates import ALLOWED_UPDATES
 from bot.clock import wait
 from bot.settings import CannotRun
+from compiler.digests import Json
 
 LARGEST_BODY = 1024 * 1024
 SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
@@ -46,13 +47,25 @@ async def keep_set(client: Client, ingress: Ingress, url: str, secret: str) -> N
     while True:
         asked_at = ingress.clock.now()
         try:
-            if not ours or (await client.call("getWebhookInfo"))["url"] != url:
+            info = await client.call("getWebhookInfo") if ours else {"url": ""}
+            if info["url"] != url:
                 await client.call("setWebhook", params)
         except Exception as error:
-            if isinstance(error, BadRequest) and not ours:
+            if isinstance(error, BadRequest) and not ours and error.__cause__ is None:
                 raise CannotRun(f"KKINI_WEBHOOK_URL: Telegram says: {error.message}") from None
             await ingress.back_off(error)
             continue
+        if ours and info["url"] != url:
+            await ingress.report_rival()
         ours = True
-        await ingress.reached(asked_at)
+        if failure := failure_of(info, asked_at):  # we reach Telegram, but it does not reach us
+            ingress.missed(failure)
+        else:
+            await ingress.reached(asked_at)
         await wait(ingress.clock, NOTED_EVERY)
+
+
+def failure_of(info: Json, now: float) -> str | None:
+    """From `getWebhookInfo`, which remembers an error long after it has passed."""
+    recent = now - info.get("last_error_date", 0) <= NOTED_EVERY
+    return info.get("last_error_message") if recent and info.get("pending_update_count") else None

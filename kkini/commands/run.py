@@ -11,7 +11,7 @@ def run() -> None:
     import asyncio
 
     from bot import logs
-    from bot.settings import CannotRun, load_settings
+    from bot.settings import CannotRun, load_settings, misspelt_settings
     from kkini import first_run, serving
     from lifecycle.store.folder import StoreError
 
@@ -22,12 +22,15 @@ def run() -> None:
         if asked:
             settings = first_run.ask_for_token(settings)
         logs.configure(settings.log_level, settings.secrets)
+        for line in misspelt_settings():
+            typer.echo(line, err=True)
         asyncio.run(serving.serve(settings, keep_token=asked))
     except (CannotRun, StoreError) as problem:
         typer.echo(str(problem), err=True)
         raise typer.Exit(1) from None
     except sqlite3.DatabaseError as problem:
-        typer.echo(f"KKINI_DATA_DIR: {problem}. Stopped; nothing unsaved was confirmed.", err=True)
+        advice = "Stopped; nothing unsaved was confirmed. Run `kkini doctor`."
+        typer.echo(f"KKINI_DATA_DIR: {problem}. {advice}", err=True)
         raise typer.Exit(1) from None
     except Exception:
         logs.log_crash()
