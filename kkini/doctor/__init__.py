@@ -1,0 +1,1 @@
+"""The checks of `kkini doctor`. None of them changes anything."""
