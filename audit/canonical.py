@@ -10,6 +10,10 @@ import rfc8785
 
 Json: TypeAlias = Any
 
+_COMPACT = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+_DEEPEST = 64
+_TOO_DEEP = f"JSON nested more than {_DEEPEST} deep"
+
 
 class NotJson(ValueError):
     """Its text says why, and quotes nothing of the input."""
@@ -25,8 +29,7 @@ def parse_canonical(raw: object) -> tuple[Json, bytes]:
         raise NotJson("no text")
     try:
         value = json.loads(raw.decode(), object_pairs_hook=_without_repeats)
-        _limit_depth(value, raw)
-        return value, rfc8785.dumps(value)
+        return value, canonical(value)
     except NotJson:
         raise
     except UnicodeDecodeError:
@@ -40,7 +43,7 @@ def parse_canonical(raw: object) -> tuple[Json, bytes]:
 
 
 def digest(value: Json) -> str:
-    return sha256(rfc8785.dumps(value))
+    return sha256(canonical(value))
 
 
 def sha256(content: bytes) -> str:
@@ -57,7 +60,8 @@ def ref_of(secret: bytes, content: bytes) -> str:
 
 
 def canonical(value: Json) -> bytes:
-    return rfc8785.dumps(value)
+    # For plain JSON the standard encoder writes the same bytes, several times as fast.
+    return _COMPACT.encode(value).encode() if _is_plain(value) else rfc8785.dumps(value)
 
 
 def pretty(value: Json) -> str:
@@ -73,10 +77,6 @@ def same(one: Json, other: Json) -> bool:
     return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
 
 
-_DEEPEST = 64
-_TOO_DEEP = f"JSON nested more than {_DEEPEST} deep"
-
-
 def _without_repeats(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
     # Readers disagree on which of two equal keys counts, so one of them would be bound by nothing.
     value = dict(pairs)
@@ -85,17 +85,19 @@ def _without_repeats(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
     return value
 
 
-def _limit_depth(value: Json, raw: bytes) -> None:
-    if raw.count(b"[") + raw.count(b"{") <= _DEEPEST:
-        return
-    level = [value]
+def _is_plain(value: Json) -> bool:
+    """Whether it has no float, no huge integer and only ASCII keys. Refuses very deep JSON."""
+    plain, level = True, [value]
     for _ in range(_DEEPEST):
-        level = [
-            child
-            for parent in level
-            if isinstance(parent, dict | list)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-        ]
-        if not level:
-            return
+        below: list[Json] = []
+        for item in level:
+            if isinstance(item, dict):
+                plain &= "".join(item).isascii()
+                below += item.values()
+            elif isinstance(item, list):
+                below += item
+            elif isinstance(item, int | float):
+                plain &= isinstance(item, int) and abs(item) < 2**53
+        if not (level := below):
+            return plain
     raise NotJson(_TOO_DEEP)

@@ -109,8 +109,9 @@ def later_field(trial: Trial) -> None:
     check.equal("the issue's field", ["height_cm"], [issue["field"] for issue in old["issues"]])
     revise, field = run.event("revise"), "meal_count"
     check.equal("the revised field", [field] * 2, [change.get("field"), revise["data"]["field"]])
-    answer = {"field": field, "text": change.get("text")}
-    check.agrees("the new answer", "the case's", answer, run.blob(revise, "answer"))
+    answer = run.blob(revise, "answer", ANSWER | {"*": ANY})
+    check.equal("the new answer's field", field, answer["field"])
+    check.agrees("the new answer's text", "the case's", change.get("text"), answer["text"])
     changed = old["canonical"] | {field: change.get("value")}
     check.that(changed != old["canonical"], "the case's value", "a new one", "the old one")
     check.agrees("the new canonical", "the old with that change", changed, new["canonical"])
