@@ -6,8 +6,9 @@ import logging
 import signal
 from collections.abc import Callable
 
+from audit.gate import reasons_against
 from bot.service import Service
-from bot.settings import Settings
+from bot.settings import CannotRun, Settings
 from compiler.screening.screen import lexicon
 from kkini import first_run
 from kkini.build import build_digest
@@ -20,7 +21,17 @@ def stop_on_signals(stop: Callable[[], object]) -> None:
         asyncio.get_running_loop().add_signal_handler(number, stop)
 
 
+def _ask_the_gate(settings: Settings) -> None:
+    if reasons := reasons_against(settings.evidence_dir.expanduser()):
+        more = f", and {len(reasons) - 1} more" if len(reasons) > 1 else ""
+        note = f"This build has no GO; `make gate` rehearses it. ({reasons[0]}{more})"
+        if settings.require_gate:
+            raise CannotRun(f"KKINI_REQUIRE_GATE: {note}")
+        log.info("%s", note)
+
+
 async def serve(settings: Settings, *, keep_token: bool) -> None:
+    _ask_the_gate(settings)
     build = build_digest()
     async with Service.open(settings, build=build) as service:
         if keep_token:

@@ -7,6 +7,7 @@ import pytest
 
 from bot.api import outcomes
 from bot.screens import preview
+from coaching.drafts import advisor, writer
 from compiler import reconcile
 from kkini.rehearsal.steps import Rehearsal, StepFailed, Steps
 from lifecycle import holds, outbox
@@ -66,6 +67,10 @@ def forget_what_was_in_flight(patch):
     patch.setattr(outbox, "recover", lambda tx: [tx.outbox.remove(i) for i in tx.outbox.all()])
 
 
+def draft_in_spite_of_a_failure(patch):
+    patch.setattr(advisor, "fail", lambda prompt, _: writer.write(prompt.work.request))
+
+
 def take_any_edit_for_shown(patch):
     shown = Outcome(Result.RECEIPTED)
     patch.setitem(outbox.SETTLE, "card_edit", lambda tx, i, _: cards.settle_edit(tx, i, shown))
@@ -106,10 +111,11 @@ def let_the_preview_touch_a_lifecycle(patch):
         (ignore("reconciliation"), 5, "an old record: expected 'stale'"),
         (record_the_first_open_field, 6, "the recorded field"),
         (forget_what_was_in_flight, 7, "summaries: expected 1, found 0"),
+        (draft_in_spite_of_a_failure, 8, "found .*'draft'"),
         (take_any_edit_for_shown, 9, "found .*issue_capability"),
         (take_an_unknown_send_for_unsent, 10, "deliveries: expected 1, found 2"),
         (keep_a_failed_cleanup_from_the_coach, 11, "notices of the failure"),
-        (clean_up_without_the_lock, 12, ""),
+        (clean_up_without_the_lock, 12, ""),  # whichever of the two callers trips first
         (let_the_preview_touch_a_lifecycle, 13, "found .*nudge"),
     ],
 )
