@@ -13,6 +13,8 @@ from compiler.screening.screen import lexicon
 from kkini import first_run
 from kkini.build import build_digest
 
+NO_GO = "This build has no GO. `make gate` tests and rehearses it."
+
 log = logging.getLogger("kkini")
 
 
@@ -21,24 +23,23 @@ def stop_on_signals(stop: Callable[[], object]) -> None:
         asyncio.get_running_loop().add_signal_handler(number, stop)
 
 
-def _ask_the_gate(settings: Settings) -> None:
-    if reasons := reasons_against(settings.evidence_dir.expanduser()):
-        more = f", and {len(reasons) - 1} more" if len(reasons) > 1 else ""
-        note = f"This build has no GO; `make gate` rehearses it. ({reasons[0]}{more})"
-        if settings.require_gate:
-            raise CannotRun(f"KKINI_REQUIRE_GATE: {note}")
-        log.info("%s", note)
+def _has_go(settings: Settings) -> bool:
+    reasons = reasons_against(settings.evidence_dir.expanduser())
+    if reasons and settings.require_gate:
+        raise CannotRun(f"KKINI_REQUIRE_GATE: {NO_GO} The first reason: {reasons[0]}")
+    return not reasons
 
 
 async def serve(settings: Settings, *, keep_token: bool) -> None:
-    _ask_the_gate(settings)
-    build = build_digest()
+    build, go = build_digest(), _has_go(settings)
     async with Service.open(settings, build=build) as service:
         if keep_token:
             first_run.keep_token(settings)
         stop_on_signals(service.stop)
         lexicon()  # built now, so that no customer waits for it
         gc.freeze()  # what start-up loaded stays, and need not be scanned again and again
+        if not go:
+            log.info(NO_GO)
         log.info("@%s is running, build %s", service.setup.username, build[:12])
         if service.setup.claim_code:
             first_run.offer_claim(settings, service.setup.link(service.setup.claim_code))
