@@ -40,6 +40,8 @@ def erase(tx: Tx, life: Lifecycle) -> bool:
         tx.jobs.finish(job)
     if life.chat_id is not None:
         tx.inbox.drop_set_aside(life.chat_id)
+    tx.inbox.drop_set_aside(life.coach_id)  # a tap or a reply quotes the card
+    tx.coaches.get(life.coach_id).broadcast = None  # it may name them
     if life.erase in ("customer", "coach"):
         _say_so(tx, life)
     kept = life.model_dump(include={"id", "phase", "revision", "head", "coach_id"})
