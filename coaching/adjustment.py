@@ -10,6 +10,8 @@ from coaching.trend import estimate
 from coaching.warning_signs import warning_signs
 from compiler.digests import Json
 
+_DAYS_WEIGHED = 28
+
 
 @dataclass(frozen=True)
 class Adjustment:
@@ -44,7 +46,7 @@ def propose(
     change = calories - targets.calories_kcal
     if abs(change) < max(float(threshold("smallest_adjustment_kcal")), now.expenditure_sd / 2):
         return None
-    if change < 0 and warning_signs(days):
+    if change < 0 and (warning_signs(days) or _rests_on_estimates(days)):
         return None
     return Adjustment(
         calories_kcal=calories,
@@ -52,3 +54,9 @@ def propose(
         expenditure_sd=round(now.expenditure_sd),
         traces=(sheet.trace("calories_kcal"),),
     )
+
+
+def _rests_on_estimates(days: Sequence[Day]) -> bool:
+    """Meals logged by name leave out snacks and oil, which would pass for a low expenditure."""
+    counted = [day for day in days if "calories_kcal" in day.values][-_DAYS_WEIGHED:]
+    return 4 * sum(day.estimated for day in counted) > len(counted)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from coaching.adjustment import propose
@@ -42,3 +44,9 @@ def test_no_cut_is_proposed_to_someone_who_is_barely_eating():
     targets = compute_targets(LOSING, TODAY)
     assert propose(LOSING, targets, days[:40]).calories_kcal < targets.calories_kcal
     assert propose(LOSING, targets, days) is None
+
+
+def test_no_cut_rests_on_meals_that_were_only_estimated():
+    days, targets = log([80] * 42, [1700] * 42), compute_targets(LOSING, TODAY)
+    assert propose(LOSING, targets, days).calories_kcal < targets.calories_kcal
+    assert propose(LOSING, targets, [replace(day, estimated=True) for day in days]) is None
