@@ -50,7 +50,7 @@ def main_day(request: DraftRequest) -> Day:
     """The day that a daily reply dwells on: last night's dinner says more than today's weight."""
 
     def fullness(day: Day) -> tuple[bool, bool]:
-        return is_whole(day, request), bool(day.values.keys() - {"weight_kg", "note"})
+        return is_whole(day, request), bool(day.photos or day.values.keys() - {"weight_kg", "note"})
 
     return max(reversed(request.covered), key=fullness)
 
