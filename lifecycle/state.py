@@ -114,6 +114,7 @@ class Lifecycle(BaseModel):
     wizard: Wizard | None = None
     typing: str | None = None  # the setting whose value the next message gives
     away_told_on: date | None = None
+    unanswered: list[Ref] = Field(default_factory=list)  # messages that wait for the coach
 
     journal: dict[str, Ref] = Field(default_factory=dict)  # what each cleanup step left
     cleanup_failed_in: Phase | None = None
