@@ -63,3 +63,11 @@ $(BIN)/python:
 .venv/.dev: requirements.txt pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check -c requirements.txt -e '.[dev]'
 	@touch $@ .venv/.run
+
+.PHONY: simulate soak
+
+simulate: .venv/.run
+	$(BIN)/python -m bench.reliability.simulate $(ARGS)
+
+soak: .venv/.run
+	$(BIN)/python -m bench.reliability.soak $(ARGS)

@@ -1,0 +1,232 @@
+"""One simulated run: a prepared start, a storm, a calm, and the verdict."""
+
+import asyncio
+import hashlib
+import logging
+import pickle
+import shutil
+import tempfile
+import traceback
+from collections.abc import AsyncIterator, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from random import Random
+from typing import Any
+from unittest.mock import patch
+
+from bench.reliability import calm
+from bench.reliability.checks import Verdict, judge
+from bench.reliability.machine import Loop, Machine, Weather
+from bench.reliability.people import Cast
+from bench.reliability.world import Stalled, World, add_witness
+from bot.settings import Settings
+from fakes.clock import FakeClock
+from fakes.telegram.server import FakeTelegram
+from kkini import golden
+from kkini.sandbox import COACH_ID
+from lifecycle.store.folder import Folder
+
+RAM_DISK = "/dev/shm" if Path("/dev/shm").is_dir() else None
+LONGEST_BACKOFF = 60  # of a poll, or of the pacing; a send's own is in the outbox
+
+
+@dataclass(frozen=True)
+class Start:
+    """Where each customer stands: invited by nobody, at the question for a field, or active."""
+
+    customers: tuple[str, ...]
+    model: bool = False
+
+
+STARTS = {
+    Start(("active", "active")): 45,
+    Start(("active", "active", "active")): 15,
+    Start(("active", "active"), model=True): 15,
+    Start(("active", "meal_count")): 18,
+    Start(("active", "pregnancy_breastfeeding")): 4,
+    Start(("new", "new")): 1,
+    Start(("new",), model=True): 2,
+}
+
+
+@dataclass
+class Result:
+    verdict: Verdict
+    cast: Cast
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for two runs in which the bot made the same calls at the same times."""
+        calls = [(c.method, c.params, c.at, c.fault) for c in self.cast.telegram.log]
+        return hashlib.sha256(repr(calls).encode()).hexdigest()[:16]
+
+
+class Simulation:
+    def __init__(self, cast: Cast, path: Path, random: Random, **settings: Any) -> None:
+        self.cast, self.random, self.clock = cast, random, cast.telegram.clock
+        fixed = {
+            "bot_token": cast.telegram.token,
+            "telegram_url": "http://127.0.0.1:9",  # never dialled: calls go to the transport
+            "owner_ids": (COACH_ID,),
+            "data_dir": path,
+            "health_listen": None,
+            "backup_days": 0,
+        }
+        self.machine = Machine(Settings.only(**fixed, **settings), cast.telegram, random)
+        self.world: World
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[World]:
+        folder = self.machine.settings.folder
+        is_new = not folder.database.exists()
+        self.machine.start()
+        await self.machine.run_until_idle()
+        if is_new:
+            add_witness(folder)
+        self.world = World(self.cast, folder, self._settle)
+        try:
+            yield self.world
+        finally:
+            await self.machine.halt()
+            self.world.close()
+
+    async def storm(self, weather: Weather, steps: int) -> None:
+        machine, random = self.machine, self.random
+        machine.weather = weather
+        for _ in range(steps):
+            for _ in range(random.choice((1, 1, 1, 2, 3))):
+                self.cast.act(random)
+            await self._run()
+            if random.random() < 0.6:
+                machine.release()
+            (seconds,) = random.choices((0, 2, 10, 200, 5 * 3600), (20, 40, 30, 4, 2))
+            self.clock.advance(seconds)
+            if seconds > LONGEST_BACKOFF and not machine.held:
+                machine.loop.seconds += 26  # the long poll comes back empty
+            if machine.process is None and random.random() < 0.7:
+                machine.start()
+            await self._run()
+        machine.weather = Weather()
+        machine.release()
+        await self._run()
+        if machine.process is None:
+            machine.start()
+
+    async def _run(self) -> None:
+        if await self.machine.run_until_idle():
+            self.world.note_crash()
+
+    async def _settle(self) -> None:
+        """Time passes only for what waits for it, so no later timer can hide a lost wake-up."""
+        for _ in range(1000):
+            await self._run()
+            if not (backlog := self.world.backlog()):
+                return
+            now, due = self.clock.now(), self.clock.next_due()
+            if due is None or due > max(self.world.tx.outbox.next_due(now) or 0, now + 60):
+                break
+            self.clock.advance_to(due)
+        raise Stalled(f"left in the queues: {backlog} {self.world.tx.outbox.all()}")
+
+
+def simulate(seed: int, weather: Weather | None = None, steps: int | None = None) -> Result:
+    random = Random(seed)
+    (start,) = random.choices(list(STARTS), list(STARTS.values()))
+    database, people = prepare(start)
+    cast = pickle.loads(people)
+    drawn = Weather(
+        fault=random.choice((0, 0.03, 0.08, 0.15)),
+        crash=random.choice((0, 0.003, 0.01, 0.02)),
+        slow=random.choice((0.001, 0.02, 0.06)),
+    )
+    settings = _model(start) | {
+        "undo_seconds": random.choice((0, 0, 8)),
+        "quiet_hours": random.choice((None, None, None, "16:00-07:00")),
+        "send_rate": random.choice((0, 0, 25)),
+    }
+    steps = steps or (70 if "new" in start.customers else random.randint(10, 26))
+
+    async def run(path: Path) -> Verdict:
+        simulation = Simulation(cast, path, random, **settings)
+        async with simulation.running() as world:
+            failures = []
+            try:
+                await simulation.storm(weather or drawn, steps)
+                await calm.finish(world, random)
+            except Stalled as stall:
+                failures.append(("stalled", str(stall)))
+            except Exception:
+                failures.append(("error", traceback.format_exc()))
+            verdict = judge(world)
+        verdict.findings += failures
+        verdict.counts.update({f"crash {at}": n for at, n in simulation.machine.crashes.items()})
+        return verdict
+
+    with _folder() as folder, _errors() as errors:
+        folder.database.touch(0o600)
+        folder.database.write_bytes(database)
+        verdict = _run_seeded(run(folder.path), f"run {seed}")
+    verdict.findings += [("error", error) for error in errors]
+    return Result(verdict, cast)
+
+
+@cache
+def prepare(start: Start) -> tuple[bytes, bytes]:
+    """The database and the chats, made once with no faults."""
+    cast, random = Cast(FakeTelegram(FakeClock(golden.START)), len(start.customers)), Random(0)
+
+    async def run(path: Path) -> None:
+        async with Simulation(cast, path, random, send_rate=0, **_model(start)).running() as world:
+            for customer, stands in zip(cast.customers, start.customers, strict=True):
+                if stands == "new":
+                    cast.coach.user.send("/start")
+                else:
+                    await calm.onboard(world, customer, until=stands)
+                if stands == "active":
+                    customer.welcomed = True
+                    customer.check_in(random)
+                await world.settle()
+            world.close()  # so that the service's connection is the last, and empties the log
+
+    with _folder() as folder:
+        _run_seeded(run(folder.path), "start")
+        database = folder.database.read_bytes()
+    cast.telegram.choose_fault = None
+    cast.telegram.log[:] = [c for c in cast.telegram.log if c.method == "sendMessage"][-3:]
+    cast.taps.clear()
+    return database, pickle.dumps(cast)
+
+
+def _model(start: Start) -> dict[str, Any]:
+    return {"model_url": "http://127.0.0.1:9/v1", "model_name": "stand-in"} if start.model else {}
+
+
+def _run_seeded(work: Coroutine[Any, Any, Any], seed: str) -> Any:
+    with (
+        patch("secrets.token_bytes", Random(seed).randbytes),
+        asyncio.Runner(loop_factory=Loop) as runner,
+    ):
+        return runner.run(work)
+
+
+@contextmanager
+def _folder() -> Iterator[Folder]:
+    path = tempfile.mkdtemp(prefix="kkini-", dir=RAM_DISK)
+    try:
+        yield Folder(Path(path))
+    finally:
+        shutil.rmtree(path)
+
+
+@contextmanager
+def _errors() -> Iterator[list[str]]:
+    errors: list[str] = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = lambda record: errors.append(handler.format(record))
+    logging.root.addHandler(handler)
+    try:
+        yield errors
+    finally:
+        logging.root.removeHandler(handler)

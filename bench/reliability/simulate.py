@@ -1,0 +1,77 @@
+"""`make simulate`: many seeded runs, or the chats of one."""
+
+import argparse
+import sys
+import time
+from collections import Counter
+
+from bench.reliability.checks import KINDS
+from bench.reliability.machine import CRASH_POINTS
+from bench.reliability.run import simulate
+from fakes.telegram.faults import Fault
+
+TROUBLES = [*(f"fault {fault.name}" for fault in Fault), *(f"crash {at}" for at in CRASH_POINTS)]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=10_000)
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--seed", type=int, help="replay this run and print every call")
+    parser.add_argument("--steps", type=int, help="of each storm; by default most are short")
+    options = parser.parse_args()
+    if options.seed is not None:
+        return replay(options.seed, options.steps)
+    counts, failed = Counter[str](), Counter[str]()
+    for done, seed in enumerate(range(options.first, options.first + options.runs), 1):
+        verdict = simulate(seed, steps=options.steps).verdict
+        counts += verdict.counts
+        for kind, what in verdict.findings:
+            failed[kind] += 1
+            print(f"seed {seed}: {kind}: {what}", flush=True)
+        if done % 500 == 0:
+            print(f"{done} runs, {failed.total()} findings", file=sys.stderr)
+    print(f"{options.runs} runs in {time.process_time():.0f} s of CPU")
+    report(counts, failed)
+    if missing := [trouble for trouble in TROUBLES if not counts[trouble]]:
+        print("Never happened:", ", ".join(missing))
+    return 1 if failed or missing else 0
+
+
+def report(counts: Counter[str], failed: Counter[str]) -> None:
+    for name, count in [*sorted(counts.items()), *((kind, failed[kind]) for kind in KINDS)]:
+        print(f"{count:>9,}  {name}")
+
+
+def replay(seed: int, steps: int | None) -> int:
+    result = simulate(seed, steps=steps)
+    for call in result.cast.telegram.log:
+        trouble = call.error or (call.fault.name if call.fault else "")
+        if call.method == "getUpdates":
+            shown = "; ".join(map(_gist, call.result or ()))
+        else:
+            id = call.result["message_id"] if isinstance(call.result, dict) and call.chat_id else ""
+            shown = f"{call.chat_id or ''} #{id} {call.params.get('text', '')!r}"
+        print(f"{call.at % 86400:8.1f} {call.method} {trouble} {shown}")
+    for kind, what in result.verdict.findings:
+        print(f"{kind}: {what}")
+    print("fingerprint", result.fingerprint)
+    return 1 if result.verdict.findings else 0
+
+
+def _gist(update: dict) -> str:
+    if tap := update.get("callback_query"):
+        rows = tap["message"].get("reply_markup", {}).get("inline_keyboard", [])
+        labels = (b["text"] for row in rows for b in row if b["callback_data"] == tap["data"])
+        return (
+            f"{tap['from']['id']} taps [{next(labels, 'old')}] on #{tap['message']['message_id']}"
+        )
+    message = update.get("message") or update.get("edited_message") or {}
+    if "from" not in message:
+        return " ".join(list(update)[1:])
+    to = message.get("reply_to_message", {}).get("message_id")
+    return f"{message['from']['id']} writes {message.get('text')!r}" + (f" to #{to}" if to else "")
+
+
+if __name__ == "__main__":
+    sys.exit(main())
