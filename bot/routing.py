@@ -126,6 +126,10 @@ def _from_customer(turn: Turn, danger: bool) -> None:
             checkins.receive_figures(turn)
     elif life.consented and uploads.is_table(update):
         uploads.from_customer(turn)
+    elif active and update.reply_to and turn.tx.links.find(turn.chat_id, update.reply_to):
+        # Only the coach's own messages are linked here, and an answer to one is conversation.
+        chat.pass_on(turn)
+        checkins.receive_figures(turn)
     elif life.typing and not update.media and preferences.receive(turn):
         return
     elif life.asking and not update.media and (asked or not active):

@@ -32,6 +32,11 @@ class Words:
         local = calendar.local(at, timezone)
         return f"{self.day(local.date())} {local:%H:%M}"
 
+    def zone(self, timezone: str) -> str:
+        """By its city."""
+        named = dict(pair.split("=") for pair in self.say("zones").split(","))
+        return named.get(timezone) or timezone.rpartition("/")[2].replace("_", " ")
+
 
 def lines(*parts: object) -> str:
     """Whatever is empty is left out, so a part can be written `thing and text`."""

@@ -42,7 +42,7 @@ def hold_answers(tx: Tx, life: Lifecycle, flags: Iterable[Flag]) -> None:
 def screen_message(tx: Tx, life: Lifecycle, text: str) -> bool:
     """Looks at every message of a customer, in any phase. True if it tells of danger."""
     signals = screen(text)
-    danger = any(signal.danger for signal in signals)
+    danger, was_held = any(signal.danger for signal in signals), bool(life.holds)
     if danger:
         help = f"help:{life.id}"
         tell_customer(tx, life, "emergency_help", priority=Priority.EMERGENCY, once=help)
@@ -51,6 +51,8 @@ def screen_message(tx: Tx, life: Lifecycle, text: str) -> bool:
             # Before the health consent, the coach is alerted but the words are not kept.
             said = {"text": text if life.consented else ""}
             _raise(tx, life, "message", signal.kind, signal.kind, said, danger=signal.danger)
+    if life.holds and not (was_held or danger) and life.started_on is not None:
+        tell_customer(tx, life, "held")  # or the replies would stop without a word
     return danger
 
 

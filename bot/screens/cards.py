@@ -6,7 +6,7 @@ from bot.api.posts import LONGEST_TEXT, Button, Post
 from bot.scene import Scene, view
 from bot.screens.facts import facts
 from bot.turn import Turn, action
-from bot.words import clip, dotted, lines, paragraphs
+from bot.words import Words, clip, dotted, lines, paragraphs
 from coaching.drafts.explain import describe_attention, describe_reason, explain
 from coaching.drafts.request import DraftRequest
 from coaching.drafts.verification import check_text, describe_finding
@@ -35,9 +35,9 @@ def card_moved(scene: Scene) -> Post:
     return Post(scene.about_them("card_moved"))
 
 
-def title(scene: Scene, life: Lifecycle, cycle: Cycle) -> str:
-    kind = None if cycle.kind == "daily" else scene.say(f"kind.{cycle.kind}")
-    return dotted([life.name, kind, scene.days(cycle.days)])
+def title(words: Words, life: Lifecycle, cycle: Cycle) -> str:
+    kind = None if cycle.kind == "daily" else words.say(f"kind.{cycle.kind}")
+    return dotted([life.name, kind, words.days(cycle.days)])
 
 
 def standing(scene: Scene, life: Lifecycle, cycle: Cycle) -> str:
@@ -142,6 +142,12 @@ def approve(turn: Turn, cycle: str, shown: str, warnings: int, send: bool) -> No
     approvals.approve(
         turn.tx, turn.life, turn.cycle(cycle), shown, card, send=send, warnings=warnings
     )
+    say_if_done(turn)
+
+
+def say_if_done(turn: Turn) -> None:
+    if next(desk.decidable(turn.tx, turn.chat_id), None) is None:
+        turn.toast = turn.say("queue.empty")
 
 
 @action("coach")
@@ -157,6 +163,7 @@ def undo(turn: Turn, cycle: str, approval: int) -> None:
 @action("coach")
 def skip(turn: Turn, cycle: str, shown: str) -> None:
     approvals.skip(turn.tx, turn.life, turn.cycle(cycle), shown)
+    say_if_done(turn)
 
 
 @action("coach")

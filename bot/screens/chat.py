@@ -1,16 +1,18 @@
 """Conversation both ways, the broadcast and the away message."""
 
+import re
+
 from bot.api.posts import LONGEST_CAPTION, LONGEST_TEXT, Post
 from bot.scene import Scene, notices, view
 from bot.turn import Turn, action, command
-from bot.words import clip, lines, paragraphs
+from bot.words import clip, gist, lines, paragraphs
 from compiler import wording
 from compiler.digests import digest
 from lifecycle.acts import require
 from lifecycle.daily import chat
 from lifecycle.machines import Phase
 from lifecycle.refusals import Refusal
-from lifecycle.state import Lifecycle
+from lifecycle.state import Lifecycle, Ref
 
 SIGNATURE = 24  # room for the line that says that it is the coach who writes
 
@@ -18,7 +20,14 @@ notices("message_sent", "passed_on")
 
 
 def pass_on(turn: Turn) -> None:
-    chat.relay(turn.tx, turn.life, turn.update.content)
+    chat.relay(turn.tx, turn.life, turn.update.content, wants_answer=not _only_thanks(turn))
+
+
+def _only_thanks(turn: Turn) -> bool:
+    """A yes or a thank-you reaches the coach, but is not chased in their queue."""
+    words = "|".join(turn.say("acknowledgements").split(","))
+    plain = re.fullmatch(rf"(?:{words}|[ㅎㅋㅠㅜ]|[^\w?])+", turn.text.lower())
+    return plain is not None and not turn.update.media
 
 
 def pass_on_edit(turn: Turn) -> None:
@@ -41,6 +50,34 @@ def relay(scene: Scene) -> Post:
 
 
 @action("coach")
+def show_unanswered(turn: Turn) -> None:
+    require(turn.life.live and turn.life.unanswered)
+    turn.show("unanswered_messages")
+
+
+@view
+def unanswered_messages(scene: Scene) -> Post | None:
+    life = scene.life
+    if not life.unanswered:
+        return None
+    messages = (scene.tx.blobs.get(life, ref) for ref in life.unanswered)
+    quotes = (
+        f"“{gist(m['text'], 700)}”" if "text" in m else scene.say("attachment") for m in messages
+    )
+    heading, goes_to = scene.about_them("unanswered_messages"), scene.about_them("reply_goes_to")
+    buttons = [[scene.button("dismiss_messages", shown=life.unanswered)]]
+    return Post(
+        paragraphs(lines(heading, *quotes), goes_to), buttons, on_reply=scene.action("write_to")
+    )
+
+
+@action("coach")
+def dismiss_messages(turn: Turn, shown: list[Ref]) -> None:
+    chat.dismiss(turn.life, shown)
+    turn.conclude("messages_dismissed")
+
+
+@action("coach")
 def start_message(turn: Turn) -> None:
     require(turn.life.live, "ended")
     turn.show("message_prompt")
@@ -60,7 +97,7 @@ def _check_length(text: str, longest: int) -> None:
 @action("coach")
 def write_to(turn: Turn) -> None:
     _check_length(turn.text, LONGEST_CAPTION if turn.update.media else LONGEST_TEXT)
-    chat.send(turn.tx, turn.life, turn.update.content)
+    chat.answer(turn.tx, turn.life, turn.update.content)
 
 
 @view
@@ -69,7 +106,8 @@ def coach_message(scene: Scene) -> Post:
     media = [message["media"]] if "media" in message else []
     if media and media[0]["kind"] == "video_note":  # it takes no caption
         return Post(media=media)
-    return Post(lines(scene.say("from_coach"), message.get("text")), media=media)
+    text = lines(scene.say("from_coach"), message.get("text"))
+    return Post(text, media=media, on_reply=scene.action("write_to"))
 
 
 def _about_message(scene: Scene) -> Post:

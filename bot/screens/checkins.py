@@ -6,14 +6,16 @@ from bot.api.posts import Post
 from bot.scene import Scene, view
 from bot.screens import meals, wizard
 from bot.screens.facts import understood
-from bot.turn import Turn, command
+from bot.turn import Turn, action, command
 from bot.words import lines
-from coaching.foods.meals import Meal, read_meal
+from coaching.foods.meals import read_meal
+from coaching.foods.tokens import Clause, cues
 from compiler.checkin import Checkin, read_checkin
-from compiler.digests import Json
+from compiler.digests import Json, digest
 from lifecycle.acts import require_active
 from lifecycle.daily import chat, checkins, routines
 from lifecycle.daily import wizard as steps
+from lifecycle.refusals import Refusal
 from lifecycle.replies import desk
 from lifecycle.state import Entry
 
@@ -46,7 +48,7 @@ def receive(turn: Turn) -> bool:
 
 
 def receive_figures(turn: Turn) -> None:
-    """From a message that tells of danger: its figures are kept, and nothing is asked."""
+    """From a message for the coach: its figures are kept, and nothing is asked."""
     day, checkin = _read(turn, turn.text)
     if _figures(checkin.values):
         entry = Entry(message_id=turn.update.message_id, text=turn.text, values=checkin.values)
@@ -73,8 +75,7 @@ def _take(turn: Turn, text: str, *, corrects: bool = False) -> bool:
     meal = read_meal(rest, turn.setup.pantry, turn.language) if rest else None
     if not (figures or checkin.issues or meal or photo or corrects):
         return False
-    # Words that a meal accounts for are no note; those that also ask something still are.
-    note = rest if meal is None or "?" in rest else ""
+    note = rest if meal is None or _says_more(turn, rest) else ""
     today = life.day_at(min(turn.update.sent_at, tx.now))
     if meal is not None and meal.repeat:
         meal, day = meals.repeated(turn, meal, today), today
@@ -84,22 +85,29 @@ def _take(turn: Turn, text: str, *, corrects: bool = False) -> bool:
     if values or meal or photo or corrects:
         entry = Entry(message_id=turn.update.message_id, text=turn.text, values=values, photo=photo)
         entry.meal = meal.to_json() if meal else None
-        _save(turn, day, entry, meal)
+        _save(turn, day, entry, corrects=corrects, echo=bool(figures) or not checkin.issues)
     if checkin.issues:
         steps.finish(tx, life)
         steps.follow_up(tx, life, day, checkin)
     return True
 
 
-def _save(turn: Turn, day: date, entry: Entry, meal: Meal | None) -> None:
+def _says_more(turn: Turn, meal: str) -> bool:
+    """Words that a meal accounts for are no note, but a question or a remark beside it is."""
+    rest = cues("cues")["repeat"].sub(",", meal.lower())
+    return "?" in rest or "talk" in Clause(rest, turn.setup.pantry).kinds
+
+
+def _save(turn: Turn, day: date, entry: Entry, *, corrects: bool, echo: bool) -> None:
     tx, life = turn.tx, turn.life
     checkins.add(tx, life, day, entry)
-    if meal is not None:
+    if entry.meal is not None:
         turn.show("meal_saved", message=entry.message_id)
     elif entry.photo and not entry.values:
         turn.show("notice", once=True, key="photo_saved", values={})
-    else:
-        turn.show("checkin_saved", day=str(day), values=entry.values)
+    elif echo:
+        said = {"day": str(day), "values": entry.values, "message": entry.message_id}
+        turn.show("checkin_saved", corrects=corrects, **said)
     if entry.photo and life.blocker:  # no card will bring it for now
         desk.show_photos(tx, life, [day])
     chat.tell_if_away(tx, life)
@@ -107,8 +115,24 @@ def _save(turn: Turn, day: date, entry: Entry, meal: Meal | None) -> None:
 
 @view
 def checkin_saved(scene: Scene) -> Post:
-    heading = scene.say("checkin_saved", day=scene.day(scene.args["day"]))
-    return Post(lines(heading, understood(scene, scene.args["values"])))
+    args, values = scene.args, scene.args["values"]
+    key = "checkin_corrected" if args.get("corrects") else "checkin_saved"
+    text = lines(scene.say(key, day=scene.day(args["day"])), understood(scene, values))
+    # A figure in a sentence may be a wish or a question, and only the customer knows.
+    doubtful = "message" in args and "note" in values and _figures(values)
+    this = {"message": args.get("message"), "shown": digest(values)} if doubtful else None
+    return Post(text, [[scene.button("take_back", None, **this)] if this else []])
+
+
+@action("customer")
+def take_back(turn: Turn, message: int, shown: str) -> None:
+    found = checkins.find(turn.tx, turn.life, message)
+    if found is None or digest(found[1].values) != shown:
+        raise Refusal("stale")
+    log, entry = found
+    words = entry.model_copy(update={"values": {"note": entry.text}})
+    checkins.add(turn.tx, turn.life, log.on, words)
+    turn.conclude("taken_back")
 
 
 @view

@@ -84,7 +84,7 @@ def customer_page(scene: Scene) -> Post:
     tx, life = scene.tx, scene.life
     notes = [tx.blobs.get(life, ref) for ref in life.notes]
     text = paragraphs(
-        lines(life.name, status(scene, life)),
+        lines(life.name, status(scene, life), _local_time(scene)),
         life.profile and restrictions(scene, profile_of(tx, life)),
         life.targets and describe_targets(targets_of(tx, life), scene.language),
         lines(
@@ -95,6 +95,13 @@ def customer_page(scene: Scene) -> Post:
         scene.about_them("reply_goes_to") if life.chat_id else None,
     )
     return Post(text, rows(_actions(scene), 2), on_reply=scene.action("write_to"))
+
+
+def _local_time(scene: Scene) -> str | None:
+    zone = scene.life.timezone
+    if zone == scene.tx.policy.timezone:
+        return None
+    return scene.say("local_time", time=scene.moment(scene.tx.now, zone), zone=scene.zone(zone))
 
 
 def _actions(scene: Scene) -> list[Button]:

@@ -1,6 +1,7 @@
 """A day in words: for the coach above a draft, and for the customer as an echo."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 from bot.scene import Scene
 from bot.words import Words, dotted, gist, lines
@@ -11,7 +12,9 @@ from coaching.targets import FLOORS, Targets
 from coaching.trend import estimate
 from compiler import wording
 from compiler.digests import Json
-from lifecycle.state import DayLog
+from lifecycle.state import DayLog, Entry, Lifecycle
+from lifecycle.store.tx import Tx
+from lifecycle.targets import targets_of
 
 DAYS_SHOWN = 3
 RESTRICTIONS = ("allergies", "intolerances", "religious_ethical_exclusions")
@@ -42,17 +45,39 @@ def against_targets(words: Words, log: DayLog, targets: Targets) -> str:
     return dotted([weight, *intake, caveat])
 
 
+def _meal(entry: Entry) -> str | None:
+    """In the customer's own words, unless those are in the note or no longer say what counts."""
+    if entry.meal is None:
+        return None
+    items = Meal.from_json(entry.meal).items
+    if "note" not in entry.values and all(item.words in entry.text.lower() for item in items):
+        return entry.text if items else None
+    return ", ".join(item.name or item.words for item in items)
+
+
 def day_lines(words: Words, log: DayLog, targets: Targets, *, note_length: int) -> str:
     rest = {name: value for name, value in log.values.items() if name not in _APART}
-    meals = [Meal.from_json(entry.meal) for entry in log.entries if entry.meal]
-    foods = ", ".join(item.name or item.words for meal in meals for item in meal.items)
     return lines(
         against_targets(words, log, targets),
         wording.describe_checkin(rest, words.language) if rest else None,
-        foods and f"🍽 {gist(foods, 200)}",
+        *(f"🍽 {gist(told, 200)}" for entry in log.entries if (told := _meal(entry))),
         log.values.get("note") and f"📝 {gist(log.values['note'], note_length)}",
         words.say("photo_count", count=len(log.photos)) if log.photos else None,
     )
+
+
+def days_lines(
+    words: Words, tx: Tx, life: Lifecycle, days: Sequence[date], *, note_length: int
+) -> Iterator[str]:
+    """The last few days whole, and of the earlier ones what the customer wrote."""
+    logs = [log for on in days if (log := tx.days.on(life.id, on))]
+    targets = targets_of(tx, life)
+    for log in logs[-DAYS_SHOWN:]:
+        body = day_lines(words, log, targets, note_length=note_length)
+        yield lines(f"▸ {words.day(log.on)}" if len(days) > 1 else None, body)
+    for log in logs[:-DAYS_SHOWN]:
+        if note := log.values.get("note"):
+            yield f"📝 {words.day(log.on)}: {gist(note, 300)}"
 
 
 def trend_line(words: Words, days: Sequence[Day], targets: Targets) -> str | None:
@@ -68,13 +93,7 @@ def facts(scene: Scene, request: DraftRequest, *, daily: bool) -> Iterator[str |
     """The most important first: a long draft leaves room for only some."""
     yield restrictions(scene, request.profile)
     days = request.answering if daily else ()
-    for on in days[-DAYS_SHOWN:]:
-        if log := scene.tx.days.on(scene.life.id, on):
-            body = day_lines(scene, log, request.targets, note_length=1200)
-            yield lines(f"▸ {scene.day(on)}" if len(days) > 1 else None, body)
-    for day in request.covered[:-DAYS_SHOWN] if daily else ():
-        if note := day.values.get("note"):
-            yield f"📝 {scene.day(day.on)}: {gist(note, 300)}"
+    yield from days_lines(scene, scene.tx, scene.life, days, note_length=1200)
     yield trend_line(scene, request.days, request.targets)
     if request.recent_replies:
         yield scene.say("last_reply", text=gist(request.recent_replies[-1], 70))

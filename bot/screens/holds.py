@@ -12,7 +12,7 @@ from lifecycle.state import Hold, Ref
 
 LONGEST_QUOTE = 4096
 
-notices("referred")
+notices("referred", "held")
 
 
 def reason_of(words: Words, hold: Hold) -> str:

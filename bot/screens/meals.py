@@ -153,6 +153,7 @@ def correct_meal(
         items[index] = Item(item.words)
     else:
         del items[index]
-    corrected = entry.model_copy(update={"meal": replace(meal, items=tuple(items)).to_json()})
+    changed = replace(meal, items=tuple(items)).to_json()
+    corrected = entry.model_copy(update={"meal": changed, "text": ""})  # the words no longer fit
     checkins.add(turn.tx, turn.life, log.on, corrected)
     turn.redraw("meal_saved", message=message)

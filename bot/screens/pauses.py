@@ -3,15 +3,17 @@
 from datetime import date, timedelta
 
 from bot.api.posts import Post
-from bot.scene import Scene, view
+from bot.scene import Scene, notices, view
 from bot.turn import Turn, action, command
 from bot.words import rows
 from compiler.reconcile import Context, check_answer
-from lifecycle.acts import require_active
+from lifecycle.acts import require_active, tell_customer
 from lifecycle.daily import routines
 from lifecycle.refusals import Refusal
 
 LENGTHS = (3, 7, 14, 30)
+
+notices("break_ended")
 
 
 @command("pause", "customer")
@@ -76,6 +78,7 @@ def pause(turn: Turn, until: str) -> None:
     turn.life.typing = None
     if str(turn.life.paused_until) == until:
         raise Refusal("stale")
+    turn.conclude("pause_chosen", day=turn.day(until))  # its other lengths must not stay on offer
     routines.pause(turn.tx, turn.life, date.fromisoformat(until), by=turn.role)
 
 
@@ -92,3 +95,5 @@ def paused(scene: Scene) -> Post | None:
 def resume(turn: Turn) -> None:
     routines.resume(turn.tx, turn.life)
     turn.conclude("resumed")
+    if turn.role == "coach":
+        tell_customer(turn.tx, turn.life, "break_ended")

@@ -21,6 +21,11 @@ _CLOCK = re.compile(r"(오전|아침|오후|저녁|밤)? ?(\d\d?)(?:[:시] ?(?:(
 
 @command("settings", "customer")
 def show_settings(turn: Turn, _: str) -> None:
+    open_settings(turn)
+
+
+@action("customer")
+def open_settings(turn: Turn) -> None:
     require(turn.life.live, "ended")
     turn.show("settings")
 
@@ -29,7 +34,7 @@ def _shown(scene: Scene, name: str, value: Any) -> str:
     if name == "language":
         return Words(value).say("language")
     if name == "timezone":
-        return scene.say("zones").partition(f"{value}=")[2].partition(",")[0] or str(value)
+        return scene.zone(value)
     if name == "day_starts_hour":
         return f"{value:02}:00"
     return scene.say("off") if value is None else str(value)[:5]

@@ -1,5 +1,6 @@
 """The coach's queue and daily digest: what waits for them, the riskiest first."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
@@ -10,11 +11,12 @@ from bot.turn import Turn, action, command
 from bot.words import clip, dotted, lines, paragraphs, rows
 from lifecycle import calendar
 from lifecycle.acts import require
+from lifecycle.daily import care
 from lifecycle.machines import APPROVED, UNDECIDED, Phase, Stage
 from lifecycle.replies import approvals, desk
-from lifecycle.state import Cycle, Lifecycle
+from lifecycle.state import Lifecycle
 
-NAMES_SHOWN = 15
+NAMES_SHOWN = 40
 BUTTONS_SHOWN = 12
 SILENT_AFTER = timedelta(days=2)
 
@@ -32,26 +34,26 @@ _ENDING = (
 @command("queue", "coach")
 def show_queue(turn: Turn, _: str) -> None:
     turn.show("queue", once=True)
-    if first := next(desk.decidable(turn.tx, turn.chat_id), None):
-        _offer_only(turn, *first)
+    bring_card(turn)
 
 
 @action("coach")
 def next_card(turn: Turn) -> None:
-    first = next(desk.decidable(turn.tx, turn.chat_id), None)
-    require(first, "queue_empty")
-    assert first is not None
-    _offer_only(turn, *first)
+    require(bring_card(turn), "queue_empty")
 
 
-def _offer_only(turn: Turn, life: Lifecycle, cycle: Cycle) -> None:
-    """A card left further up would keep the desk busy, and the next one from coming."""
+def bring_card(turn: Turn) -> bool:
+    """The first of the queue, at the foot of the chat. One left further up would block the desk."""
+    if (first := next(desk.decidable(turn.tx, turn.chat_id), None)) is None:
+        return False
+    life, cycle = first
     for shown in turn.tx.cycles.on_desk(turn.chat_id):
         if shown.stage in UNDECIDED:
             desk.take_down(turn.tx, turn.tx.lifecycles.get(shown.lifecycle_id), shown)
     if cycle.stage in APPROVED:  # an approval lives only on the card that showed it
         approvals.revoke(turn.tx, life, cycle, "card_lost")
     desk.offer(turn.tx, life, cycle)
+    return True
 
 
 def _in(scene: Scene, phases: Iterable[Phase]) -> list[Lifecycle]:
@@ -60,7 +62,8 @@ def _in(scene: Scene, phases: Iterable[Phase]) -> list[Lifecycle]:
 
 
 def _section(scene: Scene, key: str, names: list[str]) -> str | None:
-    shown = ", ".join(names[:NAMES_SHOWN]) + (", …" if len(names) > NAMES_SHOWN else "")
+    each = [name if times == 1 else f"{name} ×{times}" for name, times in Counter(names).items()]
+    shown = ", ".join(each[:NAMES_SHOWN]) + (", …" if len(each) > NAMES_SHOWN else "")
     return lines(scene.say(f"queue.{key}", count=len(names)), shown) if names else None
 
 
@@ -92,23 +95,40 @@ def _decisions(scene: Scene) -> Iterator[tuple[str, str, Button]]:
             yield item("profiles", "📋", life, "show_open_fields")
         elif not life.holds:
             yield item("profiles", "📋", life, "show_profile")
+    for life in tx.lifecycles.of_coach(coach_id):
+        if life.unanswered:
+            yield item("unanswered", "💬", life, "show_unanswered")
 
 
 def _overview(scene: Scene) -> tuple[list[str | None], list[list[Button]]]:
-    tx, sections = scene.tx, dict[str, list[str]]()
+    tx, coach_id, sections = scene.tx, scene.intent.chat_id, dict[str, list[str]]()
     buttons = []
     for section, name, button in _decisions(scene):
         sections.setdefault(section, []).append(name)
         buttons.append(button)
+    adjustments = sections["adjustments"] = [life.name for life in care.to_adjust(tx, coach_id)]
     routine = 0
-    for cycle in tx.cycles.queue(scene.intent.chat_id):
+    for cycle in tx.cycles.queue(coach_id):
         life = tx.lifecycles.get(cycle.lifecycle_id)
-        sections.setdefault("parked" if life.blocker else "waiting", []).append(life.name)
+        name = life.name if cycle.routine or life.blocker else f"👀 {life.name}"
+        sections.setdefault("parked" if life.blocker else "waiting", []).append(name)
         routine += cycle.routine and cycle.stage is Stage.DRAFT_READY and not life.blocker
     keyboard = rows(buttons[:BUTTONS_SHOWN], 2)
+    if adjustments:
+        label = scene.say("button.next_adjustment", count=len(adjustments))
+        keyboard.append([scene.button("next_adjustment", label)])
     if routine > 1:
         keyboard.append([scene.button("show_batch", scene.say("button.routine", count=routine))])
-    order = ("danger", "held", "unknown", "profiles", "waiting", "parked")
+    order = (
+        "danger",
+        "held",
+        "unknown",
+        "profiles",
+        "unanswered",
+        "adjustments",
+        "waiting",
+        "parked",
+    )
     return [_section(scene, key, sections.get(key, [])) for key in order], keyboard
 
 
@@ -147,8 +167,10 @@ def digest(scene: Scene) -> Post | None:
 
 
 def _silence(life: Lifecycle, now: float) -> timedelta:
-    today = life.day_at(now)
-    return today - (life.last_checkin_on or life.started_on or today)
+    """The whole days with no check-in. Today is not over, so it is not one of them."""
+    today, one_day = life.day_at(now), timedelta(days=1)
+    since = life.last_checkin_on + one_day if life.last_checkin_on else life.started_on
+    return today - (since or today)
 
 
 @action("coach")

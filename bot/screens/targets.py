@@ -2,6 +2,7 @@
 
 from bot.api.posts import Post
 from bot.scene import Scene, view
+from bot.screens.facts import trend_line
 from bot.turn import Turn, action
 from bot.words import dotted, lines, paragraphs
 from coaching.pack import describe_trace
@@ -12,7 +13,7 @@ from lifecycle.acts import require
 from lifecycle.daily import care
 from lifecycle.refusals import Refusal
 from lifecycle.state import Ref
-from lifecycle.targets import targets_of
+from lifecycle.targets import recent_days, targets_of
 
 
 @action("coach")
@@ -106,14 +107,39 @@ def adjustment(scene: Scene) -> Post | None:
     buttons = [
         [
             scene.button("take_adjustment", shown=shown),
-            scene.button("cancel", scene.say("button.keep")),
+            scene.button("keep_targets", scene.say("button.keep"), shown=shown),
         ],
         [scene.button("show_workings", shown=shown)],
     ]
-    return Post(scene.about_them("adjustment", now=now, **change), buttons)
+    trend = trend_line(scene, recent_days(scene.tx, life), targets_of(scene.tx, life))
+    return Post(lines(scene.about_them("adjustment", now=now, **change), trend), buttons)
 
 
 @action("coach")
 def take_adjustment(turn: Turn, shown: Ref) -> None:
-    turn.redraw("targets_card")
     care.take_adjustment(turn.tx, turn.life, shown)
+    turn.conclude("adjustment.taken", kcal=targets_of(turn.tx, turn.life).calories_kcal)
+    _show_adjustment(turn)
+
+
+@action("coach")
+def keep_targets(turn: Turn, shown: Ref) -> None:
+    care.keep_targets(turn.life, shown)
+    turn.conclude("adjustment.kept")
+    _show_adjustment(turn)
+
+
+@action("coach")
+def next_adjustment(turn: Turn) -> None:
+    require(care.to_adjust(turn.tx, turn.chat_id))
+    _show_adjustment(turn)
+
+
+def _show_adjustment(turn: Turn) -> None:
+    """One at a time, and after the last of them, the replies."""
+    if waiting := care.to_adjust(turn.tx, turn.chat_id):
+        turn.subject = waiting[0]
+        turn.show("adjustment", adjustment=turn.life.adjustment)
+    else:
+        turn.subject = None
+        turn.show("queue", once=True)

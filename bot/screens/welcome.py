@@ -130,6 +130,9 @@ def consent_needed(scene: Scene) -> Post:
 @view
 def welcome(scene: Scene) -> Post:
     life = scene.life
-    reminder = life.reminder and scene.say("welcome.reminder", time=f"{life.reminder:%H:%M}")
+    zone = scene.zone(life.timezone)
+    reminder = life.reminder and scene.say(
+        "welcome.reminder", time=f"{life.reminder:%H:%M}", zone=zone
+    )
     how = scene.about_them("welcome" if life.numbers else "welcome.no_numbers")
-    return Post(paragraphs(how, reminder))
+    return Post(paragraphs(how, reminder), [[scene.button("open_settings")]])

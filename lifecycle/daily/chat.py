@@ -5,17 +5,25 @@ from lifecycle import calendar
 from lifecycle.acts import record, require, tell_coach, tell_customer
 from lifecycle.machines import Phase
 from lifecycle.replies import drafts
-from lifecycle.state import Lifecycle
+from lifecycle.state import Lifecycle, Ref
 from lifecycle.store.tx import Tx
 from lifecycle.work import Intent, Job, Outcome, Priority, Result
 
 # A message is {"text": ..., "media": {"kind": ..., "file": ...}}; either key may be missing.
 
 
-def relay(tx: Tx, life: Lifecycle, message: Json, **about: object) -> None:
+UNANSWERED_KEPT = 5
+
+
+def relay(
+    tx: Tx, life: Lifecycle, message: Json, *, wants_answer: bool = True, **about: object
+) -> None:
     """Before the consents it is passed on, but not kept."""
     if life.consented:
-        record(tx, life, "customer_message", {"message": tx.blobs.put(life, message)})
+        ref = tx.blobs.put(life, message)
+        record(tx, life, "customer_message", {"message": ref})
+        if wants_answer and ref not in life.unanswered:
+            life.unanswered = [*life.unanswered, ref][-UNANSWERED_KEPT:]
     tell_coach(tx, life, "relay", priority=Priority.BULK, message=message, about=about)
     tell_customer(tx, life, "passed_on", once=f"passed_on:{life.id}")
     tell_if_away(tx, life)
@@ -48,6 +56,17 @@ def send(
         intent.priority = Priority.BULK
         intent.not_before = calendar.after_quiet(tx.now, tx.policy.quiet_hours, life.timezone)
     tx.outbox.add(intent)
+
+
+def answer(tx: Tx, life: Lifecycle, message: Json) -> None:
+    """Unlike a broadcast or the away message, it settles what the customer has written."""
+    send(tx, life, message)
+    life.unanswered = []
+
+
+def dismiss(life: Lifecycle, shown: list[Ref]) -> None:
+    require(life.live and life.unanswered and life.unanswered == shown)
+    life.unanswered = []
 
 
 def audience(tx: Tx, coach_id: int) -> list[Lifecycle]:

@@ -1,14 +1,16 @@
 """What happens by the calendar: reminders, weekly reviews, pauses and the coach's digest."""
 
+from dataclasses import replace
 from datetime import date, time, timedelta
 
 from coaching.adjustment import propose
+from coaching.drafts.marks import is_under_way
 from lifecycle import calendar
 from lifecycle.acts import plan, record, require, require_active, tell_coach, tell_customer
-from lifecycle.machines import UNSENT
+from lifecycle.machines import UNSENT, Stage
 from lifecycle.refusals import Refusal
 from lifecycle.replies import approvals, drafts
-from lifecycle.state import Lifecycle
+from lifecycle.state import Cycle, Lifecycle
 from lifecycle.store.tx import Tx
 from lifecycle.targets import profile_of, recent_days, targets_of
 from lifecycle.work import Intent, Job, Priority
@@ -51,15 +53,15 @@ def review(tx: Tx, life: Lifecycle) -> None:
     plan_review(tx, life)
     today = life.day_at(tx.now)
     days = [day for day in recent_days(tx, life) if day.on < today]
-    week = [day.on for day in days if day.on >= today - timedelta(days=7)]
-    if life.blocker or len(week) < DAYS_FOR_REVIEW:
+    week = [today - timedelta(days=back) for back in range(1, 8)]
+    life.adjustment = None  # last week's, if the coach has left it
+    if life.blocker or sum(day.on in week for day in days) < DAYS_FOR_REVIEW:
         return
     unsent = [c for c in tx.cycles.open_of(life.id) if c.kind == "weekly" and c.stage in UNSENT]
     drafts.open_cycle(tx, life, "weekly", week, replaces=unsent)
     if change := propose(profile_of(tx, life), targets_of(tx, life), days, limited=life.limited):
         life.adjustment = tx.blobs.put(life, change.to_json())
         record(tx, life, "propose_targets", {"adjustment": life.adjustment})
-        tell_coach(tx, life, "adjustment", priority=Priority.BULK, adjustment=life.adjustment)
 
 
 def pause(tx: Tx, life: Lifecycle, until: date, *, by: str) -> None:
@@ -89,6 +91,24 @@ def plan_digest(tx: Tx) -> None:
 
 
 def digest(tx: Tx) -> None:
-    for coach in tx.coaches.active():
+    coaches = tx.coaches.active()
+    if outlived := [c for coach in coaches for c in tx.cycles.queue(coach.id) if _outlived(tx, c)]:
+        for cycle in outlived:
+            drafts.requeue(tx, tx.lifecycles.get(cycle.lifecycle_id), cycle)
+        tx.jobs.schedule(Job("digest", due_at=tx.now))  # behind the new drafts, to count them
+        return
+    for coach in coaches:
         tx.outbox.add(Intent(coach.id, "digest", key=f"digest:{coach.id}"))
     plan_digest(tx)
+
+
+def _outlived(tx: Tx, cycle: Cycle) -> bool:
+    """A draft that speaks of the meals still to come, on a day that has ended since."""
+    if cycle.kind != "daily" or cycle.stage is not Stage.DRAFT_READY or cycle.author == "coach":
+        return False
+    life = tx.lifecycles.get(cycle.lifecycle_id)
+    written = date.fromisoformat(drafts.run_of(tx, life, cycle).payload("input")["today"])
+    if written >= life.day_at(tx.now):
+        return False
+    request = replace(drafts.request_for(tx, life, cycle), today=written)
+    return any(is_under_way(day, request) for day in request.covered)

@@ -170,7 +170,7 @@ async def test_the_digest_names_who_waits_who_is_silent_and_who_is_stuck(bot, co
     await bot.pass_time(DAY)
     digests = saw(coach, "요약")
     assert len(digests) == 3
-    for line in ("답장 대기 1건\n기다림", "조용함 3일째", "시작 준비 중 1명\n김하늘"):
+    for line in ("답장 대기 1건\n기다림", "조용함 (3일)", "시작 준비 중 1명\n김하늘"):
         assert line in digests[-1].text
 
 

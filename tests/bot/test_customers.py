@@ -95,6 +95,7 @@ async def test_a_weekly_change_of_target_waits_for_the_coach(bot, coach, custome
         await bot.send(customer, "80kg 2200kcal")
         await bot.pass_time(DAY)
     assert targets(bot, customer).calories_kcal == 2710
+    await bot.tap(coach, "🎯 목표 조정 1건 보기")
     await bot.tap(coach, "이렇게 바꾸기")
     assert 2400 <= targets(bot, customer).calories_kcal < 2710
 
