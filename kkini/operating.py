@@ -84,6 +84,7 @@ def find_customer(lives: Sequence["Lifecycle"], wanted: str) -> list["Lifecycle"
 
     Part of a name is only offered: it must not be enough to put a file on someone's record.
     """
+    wanted = wanted.encode(errors="surrogateescape").decode(errors="replace")  # in an ASCII locale
     key = _folded(wanted)
     found = (
         [life for life in lives if life.name == wanted]

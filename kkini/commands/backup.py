@@ -29,11 +29,11 @@ def backup(
         if expires:
             require_owner(settings)
         elif target.exists() and (
-            target.resolve() == folder.database.resolve() or not backups.is_one(target)
+            target.resolve() == folder.database.resolve() or not backups.taken_at(target)
         ):
             stop(f"{target} exists and is no backup, so it is left alone. Name another file.")
         backups.write(folder, target, now)
-        print(f"Backed up to {target} ({target.stat().st_size / 2**20:.1f} MB).")
+        typer.echo(f"Backed up to {target} ({target.stat().st_size / 2**20:.1f} MB).")
     if not expires:
         typer.echo(
             f"kkini never deletes this copy. Customers are told that backups keep what they erase"

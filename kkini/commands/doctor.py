@@ -11,10 +11,10 @@ def doctor(folder: DataDirArgument = None, data_dir: DataDir = None) -> None:
 
     problems = 0
     for finding in examine(folder or data_dir):
-        print(f"{finding.level:<8}{finding.text}", flush=True)
+        typer.echo(f"{finding.level:<8}{finding.text}")
         if finding.remedy:
-            print(f"{'':<8}→ {finding.remedy}")
+            typer.echo(f"{'':<8}→ {finding.remedy}")
         problems += finding.level == "PROBLEM"
-    print(f"\nProblems: {problems}." if problems else "\nNo problems.")
+    typer.echo(f"\nProblems: {problems}." if problems else "\nNo problems.")
     if problems:
         raise typer.Exit(1)

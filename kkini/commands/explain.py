@@ -45,7 +45,9 @@ def explain(
     with installation(data_dir) as settings:
         if run is None:
             with snapshot(settings.folder) as tx:
-                print(_listing(tx, _runs(tx, ""), settings) or "No draft has been written yet.")
+                typer.echo(
+                    _listing(tx, _runs(tx, ""), settings) or "No draft has been written yet."
+                )
             return
         if run == "-" or os.path.exists(run) or run.lower().endswith(".json"):
             record = _parse(sys.stdin.buffer.read() if run == "-" else Path(run).read_bytes())
@@ -60,10 +62,10 @@ def explain(
     except (LookupError, TypeError):
         stop("It cannot be explained: its stages do not hold what this kkini writes.")
     if as_json:
-        print(json.dumps(record, ensure_ascii=False, indent=1))
+        typer.echo(json.dumps(record, ensure_ascii=False, indent=1))
     else:
         parts = (f"Run {checked.root} ({checked.shape})", checked.text, why)
-        print(*map(shown, "\n\n".join(filter(None, parts)).splitlines()), sep="\n")
+        typer.echo("\n".join(map(shown, "\n\n".join(filter(None, parts)).splitlines())))
 
 
 def _parse(data: bytes) -> "Json":

@@ -61,7 +61,7 @@ def export(
         if single and len(people) > 1:
             stop("One file holds one customer. Name a customer, or give a folder.")
         for theirs in people:
-            name = re.sub(r"\W+", "_", theirs[-1].name).strip("_") or "customer"
+            name = _for_a_file(theirs[-1].name)
             for kind in formats:
                 content = writers[kind](settings.folder, [life.id for life in theirs])
                 if str(target) == "-":
@@ -70,5 +70,11 @@ def export(
                 written = target if single else target / f"{name}-{theirs[-1].id}.{kind}"
                 with write_private(written) as file:
                     file.write(content)
-                print(written)
+                typer.echo(written)
     typer.echo("These files hold health data, and an erasure does not reach them.", err=True)
+
+
+def _for_a_file(name: str) -> str:
+    encoding = sys.getfilesystemencoding()
+    spelt = name.encode(encoding, "replace").decode(encoding)
+    return re.sub(r"\W+", "_", spelt).strip("_") or "customer"

@@ -74,7 +74,7 @@ def import_history(
         except Refusal as refusal:
             why = "has ended" if refusal.reason == "ended" else "has no consent yet"
             stop(f"Nothing was imported. The coaching of {shown(life.name)} {why}.")
-    print(f"Imported for {shown(life.name)}: {len(days)} days, {days[0].on} to {days[-1].on}.")
+    typer.echo(f"Imported for {shown(life.name)}: {len(days)} days, {days[0].on} to {days[-1].on}.")
 
 
 def _sort_out(words: list[str], named: str | None) -> tuple[str, str]:

@@ -44,7 +44,7 @@ def restore(
             report = asyncio.run(work)
         except Locked as problem:
             stop(f"{problem} Stop it first; nothing was changed.")
-    print(f"Restored {backup}.", *_lines(report, settings), sep="\n")
+    typer.echo("\n".join([f"Restored {backup}.", *_lines(report, settings)]))
     for warning in _warnings(report, settings):
         typer.echo(f"Warning: {warning}", err=True)
 
@@ -59,9 +59,10 @@ def _locate(given: Path, settings: "Settings") -> Path:
         return given
     if Folder(given).database.exists():
         return Folder(given).database
-    if not (taken := backups.listed_in(given)):
+    files = (path for path in given.glob("*.db") if path.is_file())
+    if not (taken := [(at, path) for path in files if (at := backups.taken_at(path))]):
         stop(f"There is no backup in {given}.")
-    return taken[-1][1]
+    return max(taken)[1]
 
 
 def _lines(report: "Report", settings: "Settings") -> Iterator[str]:

@@ -40,7 +40,7 @@ def status(
             "last_backup": taken[-1][0] if taken else None,
         }
     if as_json:
-        print(json.dumps(facts | {"phases": state.phases} | state.counts))
+        typer.echo(json.dumps(facts | {"phases": state.phases} | state.counts))
         return
 
     def when(at: float | None) -> str:
@@ -67,4 +67,4 @@ def status(
         **{_LABELS[name]: count for name, count in state.counts.items()},
     }
     for label, value in rows.items():
-        print(f"{label:<23}{value}")
+        typer.echo(f"{label:<23}{value}")

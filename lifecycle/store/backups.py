@@ -29,14 +29,14 @@ def path_for(folder: Folder, now: float) -> Path:
     return folder.backups / f"kkini-{_stamp(now)}.db"
 
 
-def copy(source: Path, path: Path, taken_at: float | None = None) -> None:
+def copy(source: Path, path: Path, now: float | None = None) -> None:
     """SQLite's own backup, since a copy of the file would miss what is still in its log."""
     with closing(connect_read_only(source)) as original, write_private(path) as file:
         with closing(sqlite3.connect(file.name, isolation_level=None)) as db:
             original.backup(db)
             db.execute("PRAGMA journal_mode = DELETE")
-            if taken_at is not None:
-                Meta(db).set(TAKEN_AT, taken_at)
+            if now is not None:
+                Meta(db).set(TAKEN_AT, now)
         if damage := damage_of(Path(file.name)):
             raise StoreError(f"{source} is damaged ({damage}), so no copy was kept.")
 
@@ -60,10 +60,12 @@ def check(path: Path) -> None:
         raise StoreError(f"{path} is damaged ({damage}). Try an older backup.")
 
 
-def is_one(path: Path) -> bool:
+def taken_at(path: Path) -> float | None:
+    """None for a file that is no backup."""
     with suppress(sqlite3.DatabaseError), closing(connect_read_only(path)) as db:
-        return Meta(db).get(TAKEN_AT) is not None
-    return False
+        at: float | None = Meta(db).get(TAKEN_AT)
+        return at
+    return None
 
 
 def set_aside(folder: Folder, now: float) -> Folder:
@@ -87,20 +89,16 @@ def put_in_place(source: Path, folder: Folder) -> None:
     sync(folder.path)
 
 
-def _dated(directory: Path) -> Iterator[tuple[float, Path]]:
-    for path in sorted(directory.glob("*")):
+def _dated(folder: Folder) -> Iterator[tuple[float, Path]]:
+    for path in sorted(folder.backups.glob("*")):
         if found := _OURS.match(path.name):
             with suppress(ValueError):
                 yield datetime.strptime(found[1], _STAMP).replace(tzinfo=UTC).timestamp(), path
 
 
-def listed_in(directory: Path) -> list[tuple[float, Path]]:
-    """With the time each was taken, oldest first."""
-    return [(at, path) for at, path in _dated(directory) if path.match("kkini-*.db")]
-
-
 def listed(folder: Folder) -> list[tuple[float, Path]]:
-    return listed_in(folder.backups)
+    """With the time each was taken, oldest first."""
+    return [(at, path) for at, path in _dated(folder) if path.match("kkini-*.db")]
 
 
 def daily(folder: Folder, keep_days: int, now: float) -> None:
@@ -108,8 +106,8 @@ def daily(folder: Folder, keep_days: int, now: float) -> None:
 
     What a restore replaced, and what a crash left half written, expire like the rest.
     """
-    for taken_at, path in _dated(folder.backups):
-        if taken_at + keep_days * calendar.DAY < now + calendar.DAY:  # before the next round
+    for at, path in _dated(folder):
+        if at + keep_days * calendar.DAY < now + calendar.DAY:  # before the next round
             (shutil.rmtree if path.is_dir() else Path.unlink)(path)
     if keep_days:
         write(folder, path_for(folder, now), now)

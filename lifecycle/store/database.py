@@ -37,6 +37,14 @@ class _Writing(Tx):
             raise
 
 
+class _Reading(Tx):
+    def __init__(self, db: sqlite3.Connection, policy: Policy, now: float) -> None:
+        super().__init__(db, policy, now)
+        # A document from before a field was added looks changed as soon as it is loaded.
+        for documents in self._documents:
+            documents.save = lambda: None  # type: ignore[method-assign]
+
+
 class Store:
     def __init__(
         self, folder: Folder, db: sqlite3.Connection, policy: Policy, now: Callable[[], float]
@@ -139,4 +147,4 @@ def snapshot(folder: Folder, policy: Policy | None = None) -> Iterator[Tx]:
                 raise StoreError("The database is of an older format. `kkini run` upgrades it.")
         except sqlite3.DatabaseError as error:
             raise StoreError(f"{folder.database}: {error}") from None
-        yield Tx(db, policy or Policy(), time.time())
+        yield _Reading(db, policy or Policy(), time.time())

@@ -101,6 +101,7 @@ async def test_a_backup_is_taken_while_running_and_restored_on_another_machine(b
     assert daily.name in (await kkini("restore", exits=1)).stderr
     assert "Stop it first" in (await kkini("restore", daily, exits=1)).stderr
     moved = await kkini("restore", "usb", data_dir="new/data")
+    assert moved.stdout.startswith("Restored usb/nightly.db")
     assert "Lost: whatever happened from" in moved.stdout and "is missing" in moved.stderr
     assert "OK" in (await kkini("verify", "new/data")).stdout
 
@@ -108,6 +109,13 @@ async def test_a_backup_is_taken_while_running_and_restored_on_another_machine(b
     assert "cannot be read" in (await kkini("restore", daily, "--erasures", "no", exits=1)).stderr
     here = await kkini("restore", daily.name)
     assert "kept for 14 days" in here.stdout and here.stderr == ""
+
+
+async def test_documents_from_before_a_field_was_added_can_be_read(bot, joined, kkini):
+    older = "UPDATE lifecycles SET document = json_remove(document, '$.away_told_on')"
+    await bot.service.store.commit(lambda tx: tx._db.execute(older))
+    await bot.stop()
+    assert len((await kkini("export")).stdout.splitlines()) == 2
 
 
 async def test_without_a_database_each_says_so_and_makes_none(kkini):

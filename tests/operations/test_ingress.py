@@ -189,6 +189,14 @@ async def test_strangers_leave_nothing_in_the_database(bot, coach):
     assert (rows(bot), cursor(bot)) == before
 
 
+async def test_one_strangers_flood_is_cut_off_before_it_is_stored(bot):
+    await bot.stop()
+    for _ in range(3 * STRANGER_BACKLOG):
+        bot.telegram.user(100, "누군가").send("안녕하세요")
+    await bot.restart()
+    assert bot.service.engine.counts["updates", "applied"] == STRANGER_BACKLOG
+
+
 async def test_an_update_that_keeps_failing_is_set_aside_and_blocks_nobody(
     bot, coach, monkeypatch, errors_expected
 ):

@@ -75,7 +75,7 @@ async def test_what_stops_the_start_is_one_line_with_no_token(run, served, open_
         (good | {"data_dir": "file"}, "KKINI_DATA_DIR"),
     ):
         said = await run(**settings)
-        (line,) = [line for line in said.splitlines() if " INFO " not in line]
+        (line,) = said.splitlines()
         assert line.startswith(named) and "a_wrong_token" not in said and served.token not in said
     await open_bot(served)
     assert "Another kkini is already running" in await run(**good)

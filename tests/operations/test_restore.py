@@ -125,8 +125,11 @@ async def test_a_consent_a_profile_and_a_hold_get_buttons_that_work(
     late = bot.telegram.user(23, "이바다")
     await bot.send(late, f"/start {await bot.invite(late.name)}")
     await bot.send(late, "죽고 싶어요")
+    old_card = saw(coach, "김하늘님의 프로필")[0]
     await restore(back_up())
     await bot.restart()
+    await bot.tap(coach, "승인", old_card)
+    assert not bot.lifecycle(joined).approved
     await bot.tap(coach, "승인")
     await bot.tap(late, "동의합니다")
     hold_card = saw(coach, "🚨")[-1]

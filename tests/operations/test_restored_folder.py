@@ -191,6 +191,21 @@ async def test_commits_still_in_the_log_are_in_a_backup_and_never_replayed_onto_
     assert "이바다".encode() in (report.replaced / "kkini.db").read_bytes()
 
 
+@pytest.mark.parametrize("step", ["lifecycle.store.backups.put_in_place", "shutil.move"])
+async def test_a_restore_that_was_cut_short_can_be_run_again(
+    bot, joined, data, back_up, restore, monkeypatch, step
+):
+    backup = back_up()
+    await end(bot, joined)
+    with monkeypatch.context() as cut, pytest.raises(ZeroDivisionError):
+        cut.setattr(step, lambda *_: 1 / 0)
+        await restore(backup)
+    await restore(backup)
+    assert len(events(bot, joined, "restore")) == 1 and verify(data).findings == []
+    await bot.restart()
+    assert joined.name in saw(bot.coach, "먼저 살펴봐")[0].text
+
+
 async def test_a_restore_needs_the_lock(bot, back_up):
     with pytest.raises(Locked):
         await restoring.restore(bot.settings.folder, back_up(), bot.settings.policy())
