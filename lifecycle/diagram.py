@@ -21,7 +21,7 @@ _MEANINGS = {
 
 def _section(title: str, table: Table[Any]) -> Iterator[str]:
     yield from (f"## {title}", "", _MEANINGS[title], "", "```mermaid", "stateDiagram-v2")
-    yield f"    [*] --> {next(iter(table.states))}"
+    yield f"    [*] --> {table.first}"
     for trigger, sources, destination in table.rows:
         for source in sources if len(sources) <= _MOST_ARROWS else sources[-1:]:
             if source is not destination:

@@ -88,11 +88,12 @@ class Table(Generic[State]):
     def __init__(self, states: type[State], rows: Sequence[tuple[str, Sequence[State], State]]):
         self.states: type[State] = states
         self.rows: Sequence[tuple[str, Sequence[State], State]] = rows
+        self.first: State = next(iter(states))
         self._token = SimpleNamespace()
         Machine(
             model=self._token,
             states=[str(state) for state in states],
-            initial=str(next(iter(states))),
+            initial=str(self.first),
             transitions=[[name, [str(s) for s in sources], str(to)] for name, sources, to in rows],
             auto_transitions=False,
         )
