@@ -61,24 +61,25 @@ class Cast:
         self.telegram = telegram
         self.coach = Coach(self, telegram.user(COACH_ID, "Coach"))
         self.customers = [
-            Customer(self, telegram.user(20_000_000 + n, f"고객{n:02}"), steady=n % 3 != 1)
-            for n in range(customers)
+            Customer(self, telegram.user(20_000_000 + n, f"고객{n:02}")) for n in range(customers)
         ]
         self.taps: list[Tap] = []
         self.said: list[Said] = []
         self.serial = 0
 
+    def choose_characters(self, random: Random) -> None:
+        for customer in self.customers:
+            customer.steady = random.random() < 0.6
+
     def mark(self) -> str:
         self.serial += 1
         return f"({str(self.serial).translate(_LETTERS)})"
 
-    def act(self, random: Random, coach_share: float = 0.5) -> None:
+    def act(self, random: Random) -> None:
         if random.random() < 0.07:
             self._disturb(random)
         else:
-            (self.coach if random.random() < coach_share else random.choice(self.customers)).act(
-                random
-            )
+            (self.coach if random.random() < 0.55 else random.choice(self.customers)).act(random)
 
     def _disturb(self, random: Random) -> None:
         telegram, roll = self.telegram, random.random()
@@ -136,10 +137,10 @@ def field_asked(message: Message) -> str | None:
 
 
 class Customer(Person):
-    def __init__(self, cast: Cast, user: User, *, steady: bool) -> None:
-        """A steady one never opens a question again, so each of their messages must be kept."""
+    def __init__(self, cast: Cast, user: User) -> None:
         super().__init__(cast, user)
-        self.name, self.steady = user.name, steady
+        self.name = user.name
+        self.steady = False  # never opens a question again, so every message must be kept
         self.welcomed = False
 
     def act(self, random: Random) -> None:
@@ -167,9 +168,9 @@ class Customer(Person):
         user, restless = self.user, not self.steady
         _one_of(
             random,
-            (20, lambda: self.check_in(random)),
+            (12, lambda: self.check_in(random)),
             (8, lambda: self.write("chat", f"감사합니다 {self.cast.mark()}", None, self.steady)),
-            (4, lambda: self._correct(random)),
+            (3, lambda: self._correct(random)),
             (1, lambda: user.send_album(2) if random.random() < 0.5 else user.send_photo()),
             (20 if user.chat.closed else 2.5, self._block_or_unblock),
             (1.5, lambda: user.send("/pause 3")),
@@ -177,7 +178,7 @@ class Customer(Person):
             (4 * restless, lambda: user.send(random.choice(["/checkin", "/profile", "/export"]))),
             (8 * restless, lambda: self.tap_any(random, bool, stale=random.random() < 0.3)),
             (2 * restless, lambda: (prompt := self.prompt()) and self.answer(prompt)),
-            (5 * restless, lambda: self._erase(random)),
+            ((60 if self._asked_to_erase() else 5) * restless, lambda: self._erase(random)),
         )
 
     def open_link(self) -> bool:
@@ -219,6 +220,9 @@ class Customer(Person):
     def _block_or_unblock(self) -> None:
         (self.user.unblock if self.user.chat.closed == BLOCKED else self.user.block)()
 
+    def _asked_to_erase(self) -> bool:
+        return any(label("erase") in message.buttons for message in self.recent(2))
+
     def _erase(self, random: Random) -> None:
         if not self.tap_any(random, label("erase").__eq__, stale=False):
             self.user.send("/delete")
@@ -240,7 +244,7 @@ class Coach(Person):
 
         _one_of(
             random,
-            (24, onward),
+            (26, onward),
             (4, undo),
             (5, lambda: self.tap_any(random, bool, stale=False)),
             (4, lambda: self.tap_any(random, bool, stale=True)),

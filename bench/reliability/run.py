@@ -41,13 +41,14 @@ class Start:
 
 
 STARTS = {
-    Start(("active", "active")): 45,
-    Start(("active", "active", "active")): 15,
-    Start(("active", "active"), model=True): 15,
-    Start(("active", "meal_count")): 18,
-    Start(("active", "pregnancy_breastfeeding")): 4,
-    Start(("new", "new")): 1,
-    Start(("new",), model=True): 2,
+    Start(("active",)): 55,
+    Start(("active", "active")): 22,
+    Start(("active", "active", "active")): 2,
+    Start(("active",), model=True): 12,
+    Start(("meal_count",)): 7,
+    Start(("active", "pregnancy_breastfeeding")): 1,
+    Start(("new", "new")): 0.2,
+    Start(("new",), model=True): 0.8,
 }
 
 
@@ -96,10 +97,10 @@ class Simulation:
         machine, random = self.machine, self.random
         machine.weather = weather
         for _ in range(steps):
-            for _ in range(random.choice((1, 1, 1, 2, 3))):
+            for _ in range(random.choice((1, 1, 1, 1, 2, 3))):
                 self.cast.act(random)
             await self._run()
-            if random.random() < 0.6:
+            if random.random() < 0.7:
                 machine.release()
             (seconds,) = random.choices((0, 2, 10, 200, 5 * 3600), (20, 40, 30, 4, 2))
             self.clock.advance(seconds)
@@ -125,7 +126,8 @@ class Simulation:
             if not (backlog := self.world.backlog()):
                 return
             now, due = self.clock.now(), self.clock.next_due()
-            if due is None or due > max(self.world.tx.outbox.next_due(now) or 0, now + 60):
+            latest = max(self.world.tx.outbox.next_due(now) or 0, now + LONGEST_BACKOFF)
+            if due is None or due > latest:
                 break
             self.clock.advance_to(due)
         raise Stalled(f"left in the queues: {backlog} {self.world.tx.outbox.all()}")
@@ -136,24 +138,26 @@ def simulate(seed: int, weather: Weather | None = None, steps: int | None = None
     (start,) = random.choices(list(STARTS), list(STARTS.values()))
     database, people = prepare(start)
     cast = pickle.loads(people)
+    cast.choose_characters(random)
     drawn = Weather(
-        fault=random.choice((0, 0.03, 0.08, 0.15)),
-        crash=random.choice((0, 0.003, 0.01, 0.02)),
-        slow=random.choice((0.001, 0.02, 0.06)),
+        fault=random.choice((0, 0.04, 0.1, 0.2)),
+        crash=random.choice((0, 0.005, 0.01, 0.025)),
+        slow=random.choice((0.001, 0.01, 0.04)),
     )
     settings = _model(start) | {
         "undo_seconds": random.choice((0, 0, 8)),
         "quiet_hours": random.choice((None, None, None, "16:00-07:00")),
         "send_rate": random.choice((0, 0, 25)),
     }
-    steps = steps or (70 if "new" in start.customers else random.randint(10, 26))
+    is_long = random.random() < 0.01 or "new" in start.customers
+    usual = 50 if is_long else random.randint(3, 9)
 
     async def run(path: Path) -> Verdict:
         simulation = Simulation(cast, path, random, **settings)
         async with simulation.running() as world:
             failures = []
             try:
-                await simulation.storm(weather or drawn, steps)
+                await simulation.storm(weather or drawn, steps or usual)
                 await calm.finish(world, random)
             except Stalled as stall:
                 failures.append(("stalled", str(stall)))
@@ -194,7 +198,8 @@ def prepare(start: Start) -> tuple[bytes, bytes]:
         _run_seeded(run(folder.path), "start")
         database = folder.database.read_bytes()
     cast.telegram.choose_fault = None
-    cast.telegram.log[:] = [c for c in cast.telegram.log if c.method == "sendMessage"][-3:]
+    cast.telegram.log.clear()
+    cast.telegram.confirmed.clear()
     cast.taps.clear()
     return database, pickle.dumps(cast)
 

@@ -1,13 +1,14 @@
 """`make simulate`: many seeded runs, or the chats of one."""
 
 import argparse
+import gc
 import sys
 import time
 from collections import Counter
 
 from bench.reliability.checks import KINDS
 from bench.reliability.machine import CRASH_POINTS
-from bench.reliability.run import simulate
+from bench.reliability.run import STARTS, prepare, simulate
 from fakes.telegram.faults import Fault
 
 TROUBLES = [*(f"fault {fault.name}" for fault in Fault), *(f"crash {at}" for at in CRASH_POINTS)]
@@ -22,6 +23,9 @@ def main() -> int:
     options = parser.parse_args()
     if options.seed is not None:
         return replay(options.seed, options.steps)
+    for start in STARTS:
+        prepare(start)
+    gc.freeze()  # what is loaded by now stays, and need not be searched for garbage again
     counts, failed = Counter[str](), Counter[str]()
     for done, seed in enumerate(range(options.first, options.first + options.runs), 1):
         verdict = simulate(seed, steps=options.steps).verdict

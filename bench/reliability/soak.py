@@ -35,6 +35,7 @@ class Soak:
         self.random = Random(seed)
         self.telegram = FakeTelegram()
         self.cast = Cast(self.telegram, customers)
+        self.cast.choose_characters(self.random)
         self.folder, self.log = Folder(place / "data"), place / "log"
         self.url = ""
         self.world: World
@@ -95,7 +96,7 @@ class Soak:
             end = time.monotonic() + self.random.uniform(0, LONGEST_LIFE)
             while (left := end - time.monotonic()) > 0:
                 if started and max(self.world.backlog().values(), default=0) < LONGEST_QUEUE:
-                    self.cast.act(self.random, coach_share=0.6)
+                    self.cast.act(self.random)
                 await asyncio.sleep(min(left, self.random.expovariate(ACTS_A_SECOND)))
         self.world.note_crash()
 
