@@ -15,12 +15,15 @@ _AND_A_HALF = r" ?반(?![찬숙가-깋개공그마컵잔])| and (?:a )?half"
 _MOST_COUNTED = 40  # a larger number with no unit is grams
 _MOST_PORTIONS = 4  # with no unit, a larger count is believed only of small things
 _LARGE_PIECE = 120
+_A_LITTLE = 0.5
+_MEAL_SIZED = 300  # grams
+_MORSEL = 0.2  # of the usual portion
 _ONE_ITEM = ("serving", "bowl", "plate", "piece", "pack", "cup", "us_cup", "glass", "roll")
 
 
 @dataclass(frozen=True)
 class Amount:
-    """Nothing said is one usual portion."""
+    """Nothing said is one usual portion. A size of 0 is too vague to weigh."""
 
     count: float | None = None
     unit: str | None = None
@@ -30,8 +33,9 @@ class Amount:
     def then(self, more: "Amount") -> "Amount":
         """Two things said of one food. "100g 2개" is 200 g, but "2개 100g" is 100 g."""
         if more.grams is not None:
-            each = self.count if self.count and self.unit is None else 1
-            return Amount(grams=more.grams * each)
+            if self.unit:
+                return Amount(self.count, self.unit, more.grams)
+            return Amount(grams=more.grams * (self.count or 1))
         if self.grams is not None:
             return Amount(grams=self.grams * (more.count or 1))
         count = self.count if more.count is None else more.count
@@ -56,7 +60,7 @@ def amounts_at(text: str, start: int) -> Iterator[tuple[int, Amount]]:
         counts.append((digits.end(), _number(digits[1])))
     for end, count in counts:
         end, count = _with_half(text, end, count)
-        if text[start:end] not in ("한", "두", "세", "네", "석", "열"):  # these need a unit
+        if text[start:end] not in ("한", "두", "세", "네", "석", "넉", "열"):  # these need a unit
             yield end, Amount(grams=count) if count > _MOST_COUNTED else Amount(count)
         after = end + text.startswith(" ", end)
         for end, grams in _matches("grams", text, after):
@@ -73,6 +77,8 @@ def weigh(food: Food, amount: Amount) -> tuple[float, str | None] | None:
     """The grams, and the unit that they were counted in. None if the amount does not fit."""
     if amount.grams is not None:
         grams, unit = amount.grams, None
+        if amount.unit and (amount.count or 1) > 1 and grams <= (grams_in(food, amount.unit) or 0):
+            return None  # 맥주 두 잔 200cc: in all, or each?
     elif measure := _measure(food, amount):
         unit, each = measure
         grams = each * (1 if amount.count is None else amount.count) * amount.size
@@ -91,6 +97,8 @@ def _measure(food: Food, amount: Amount) -> tuple[str, float] | None:
         large = food.portions["whole"] > food.usual_grams
         if large and amount.count <= 1:  # "half a pizza"; but "a pizza" may have been a slice
             return ("whole", food.portions["whole"]) if amount.count < 1 else None
+    if unit is None and food.usual_unit == "roll" and (amount.count or 1) <= 2:
+        return "roll", food.usual_grams
     if unit is None and (amount.count or 0) >= 1:  # "3 eggs"
         unit = next((u for u in ("piece", "slice") if u in food.portions), None)
         unit = None if food.group == "drink" else unit
@@ -98,19 +106,36 @@ def _measure(food: Food, amount: Amount) -> tuple[str, float] | None:
         if many and (unit is None or food.portions[unit] > _LARGE_PIECE):
             return None
     if unit is None or unit == "serving":
-        return food.usual_unit, food.usual_grams
+        unit = food.usual_unit
     grams = grams_in(food, unit)
-    return (unit, grams) if grams else None
+    return (unit, grams) if grams and not _is_doubtful(food, amount, grams) else None
+
+
+def _is_doubtful(food: Food, amount: Amount, each: float) -> bool:
+    if amount.unit in ("can", "bottle", "pack"):
+        return amount.size != 1  # a large bottle may be of any size
+    if amount.size <= _A_LITTLE and amount.count is None and each >= _MEAL_SIZED:
+        return True  # a little of a whole bowl may be a spoonful, or most of it
+    # 김밥 1개 may be a roll or a slice of one, and nobody eats half a grape.
+    if amount.count is None or amount.unit not in (None, "piece"):
+        return False
+    if each <= _MORSEL * food.usual_grams:
+        return amount.count <= (2 if food.usual_unit == "roll" else 0.5 if amount.unit else 1)
+    return amount.count < 1 and food.portions.get("whole", 0) > 3 * each  # 수박 반 개
 
 
 def grams_in(food: Food, unit: str) -> float | None:
     table = data("amounts")
     unit = unit if unit in food.portions else table["same_as"].get(unit, unit)
     spoons = {"tsp": food.portions["tbsp"] / 3} if "tbsp" in food.portions else {}
-    drinks = table["drink_measures"] if food.group == "drink" else {}
-    known: dict[str, float] = {"gram": 1} | table["measures"] | drinks | spoons | food.portions
-    tried = (unit, *table["stand_ins"].get(unit, "").split())
-    return next((known[each] for each in tried if each in known), None)
+    measures = table["measures"]["any"] | table["measures"].get(food.group, {})
+    known: dict[str, float] = {"gram": 1} | measures | spoons | food.portions
+    stand_in = table["stand_ins"].get(unit)
+    if unit in known or not stand_in or food.group in stand_in.get("not_for", ()):
+        return known.get(unit)
+    least, most = stand_in["grams"]
+    weights = (known.get(other, 0) for other in stand_in["units"].split())
+    return next((grams for grams in weights if least <= grams <= most), None)
 
 
 def _with_half(text: str, end: int, count: float) -> tuple[int, float]:

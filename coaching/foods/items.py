@@ -27,6 +27,7 @@ class Item:
     options: tuple[Option, ...] = ()
     nutrients: Nutrients = field(default_factory=Nutrients)
     amount: Amount = field(default_factory=Amount)
+    called: str | None = None  # the customer's name for it, if it was counted under another
 
     def to_json(self) -> Json:
         lists = {"options": list(map(list, self.options)), "nutrients": list(self.nutrients)}
@@ -93,12 +94,15 @@ def describe_item(item: Item, language: Language, numbers: bool = True) -> str:
     portion = weight = portion_text(item.grams, "gram", language)
     if (amount := item.amount).unit:
         portion = portion_text((amount.count or 1) * amount.size, amount.unit, language)
+    name = item.name
+    if item.called:
+        name = WORDING.text(language, "item.counted_as", called=item.called, name=name)
     if not numbers:
-        return WORDING.text(language, "item.plain", name=item.name, portion=portion)
+        return WORDING.text(language, "item.plain", name=name, portion=portion)
     return WORDING.text(
         language,
         "item.weighed" if portion == weight else "item.counted",
-        name=item.name,
+        name=name,
         portion=portion,
         weight=weight,
         kcal=round(item.nutrients.calories_kcal or 0),

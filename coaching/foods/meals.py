@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from coaching.foods.amounts import Amount
 from coaching.foods.food import Food, data
 from coaching.foods.items import Item, Option, choose, counted, describe_item, scale, totals
-from coaching.foods.mentions import SLOTS, Mention, mentions
-from coaching.foods.names import key
+from coaching.foods.mentions import SLOTS, Mention, is_portion, mentions
+from coaching.foods.names import forms, key
 from coaching.foods.pantry import Pantry
 from coaching.foods.tokens import Clause, cues
 from compiler.catalogue import Language
@@ -59,8 +59,11 @@ def read_meal(text: str, pantry: Pantry, language: Language) -> Meal | None:
     kinds = {kind for clause in clauses for kind in clause.kinds}
     items: list[Item] = []
     slots = set()
-    for clause in clauses:
-        found = mentions(clause)
+    mentioned = [mentions(clause) for clause in clauses]
+    for earlier, found, clause in zip(mentioned, mentioned[1:], clauses[1:], strict=False):
+        if earlier and not found and any(map(is_portion, clause.tokens)):
+            earlier[-1].unsure = True  # 치킨 시켰는데 두 조각만 먹음
+    for clause, found in zip(clauses, mentioned, strict=True):
         if _tells_of_eating(clause, found, pantry, listing=bool(items) or "talk" not in kinds):
             items += [
                 _item(each, clause, pantry, language) for each in found if not _is_water(each)
@@ -104,7 +107,8 @@ def _tells_of_eating(clause: Clause, found: list[Mention], pantry: Pantry, listi
     weighed = any(each.amount.unit or each.amount.grams for each in found if each.names[0].foods)
     if strange > known + _MOST_STRANGE:
         return False  # prose with a food in it
-    if "ate" in kinds or weighed:
+    ends_counted = [token.kind for token in told[-2:]] == ["food", "amount"] and told[-1].amount
+    if "ate" in kinds or weighed or (ends_counted and ends_counted.count):
         return True
     if kinds & {"talk", "not_food"}:
         return at_a_meal and told[-1].kind in ("food", "amount")
@@ -127,17 +131,19 @@ def _name(mention: Mention, clause: Clause) -> str:
 
 def _item(mention: Mention, clause: Clause, pantry: Pantry, language: Language) -> Item:
     name, tokens = _name(mention, clause), [*mention.names, *mention.said]
-    words = clause.text[min(t.start for t in tokens) : max(t.end for t in tokens)]
+    words = clause.as_typed(clause.text[min(t.start for t in tokens) : max(t.end for t in tokens)])
     foods = mention.foods or pantry.named(name)
     if len(foods) == 1 and not mention.said and _is_plural(name, foods[0]):
         mention.amount = Amount(2)
-    unsure = mention.unsure or cues("cues")["shared"].search(clause.text)
+    unsure = mention.unsure or cues("cues")["portion_unclear"].search(clause.text)
     if (
         _agree(foods)
         and not unsure
         and (item := counted(words, foods[0], mention.amount, language))
     ):
-        return item
+        called = clause.as_typed(name)
+        same = any(form in key(item.name or "") for form in forms(called))
+        return item if same else replace(item, called=called)
     heads = [food for token in reversed(mention.names) for food in token.foods][:1]
     likely = foods or [*pantry.search(name, MOST_OPTIONS - len(heads)), *heads]
     options = {food.name(language): food.id for food in reversed(likely[:MOST_OPTIONS])}
@@ -151,7 +157,9 @@ def _item(mention: Mention, clause: Clause, pantry: Pantry, language: Language) 
 def _is_plural(name: str, food: Food) -> bool:
     """With no count, "eggs" are taken for two."""
     singular = key(name).removesuffix("s")
-    return key(name) != singular and food.usual_unit == "piece" and singular in map(key, food.en)
+    piece = food.portions.get("piece", 0)
+    larger = piece <= food.usual_grams < 2 * piece  # "carrots" are a serving, and not two whole
+    return key(name) != singular and larger and singular in map(key, food.en)
 
 
 def _agree(foods: tuple[Food, ...]) -> bool:

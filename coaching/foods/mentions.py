@@ -38,10 +38,11 @@ def mentions(clause: Clause) -> list[Mention]:
     before = "stop"
     for phrase, after in _phrases(clause):
         found = _phrase(phrase, clause.text)
-        if not found and eaten and before in ("stop", "ate") and not eaten[-1].said:
-            for token in phrase:  # "rice, about 200 g"
-                if token.amount and (len(phrase) == 1 or token.amount.grams or after == "left"):
-                    eaten[-1].add(token)
+        if not found and eaten and before not in ("no", "aside"):
+            _add_afterthought(eaten[-1], phrase, before, after)
+        if len(found) == 1 and before == "and" and _is_for_each(found[0], clause.text):
+            for each in (each for each in linked if not each.said):
+                each.amount = found[0].amount
         if before != "no":
             eaten += found
             linked = [*linked, *found] if before == "and" and len(found) == 1 else found[-1:]
@@ -56,8 +57,31 @@ def mentions(clause: Clause) -> list[Mention]:
     return eaten
 
 
+def _add_afterthought(last: Mention, phrase: list[Token], before: str, after: str) -> None:
+    """As in "rice, about 200 g". An amount that cannot be placed puts the portion in doubt."""
+    is_open = before in ("stop", "ate", "and") and not last.said
+    for token in phrase:
+        if not token.amount:
+            continue
+        if is_open and (len(phrase) == 1 or token.amount.grams or after == "left"):
+            last.add(token)
+        elif after != "left" and is_portion(token):
+            last.unsure = True
+
+
+def is_portion(token: Token) -> bool:
+    """A bare "a" or "one" is said of too much else."""
+    amount = token.amount
+    return amount is not None and bool(amount.unit or amount.count not in (None, 1))
+
+
+def _is_for_each(mention: Mention, text: str) -> bool:
+    """계란이랑 고구마 두 개씩."""
+    return bool(mention.said) and text.startswith(("씩", " each"), mention.said[-1].end)
+
+
 def _same_food(one: Mention, other: Mention) -> bool:
-    return bool(one.foods) and one.foods == other.foods
+    return bool(one.foods) and [f.id for f in one.foods] == [f.id for f in other.foods]
 
 
 def _leave(mention: Mention, phrase: list[Token]) -> None:
@@ -77,7 +101,10 @@ def _phrases(clause: Clause) -> Iterator[tuple[list[Token], str]]:
     """The runs of names and amounts, each with the kind of word that ends it."""
     phrase: list[Token] = []
     aside = False
+    fillings = [found.span() for found in cues("cues")["filled"].finditer(clause.text)]
     for token in clause.tokens:
+        if token.kind == "and" and any(start < token.start < end for start, end in fillings):
+            continue
         if token.kind in _BREAKS:
             yield phrase, token.kind
             phrase = []
@@ -119,10 +146,19 @@ def _phrase(tokens: list[Token], text: str) -> list[Mention]:
                 found[-1].add(amount)
             waiting = []
         elif token.kind == "talk" and not text[token.start].isascii():
-            while found and not found[-1].said and not any(n.foods for n in found[-1].names):
+            while found and not found[-1].said and not _may_be_food(found[-1], text):
                 found.pop()  # 출장 가서: the noun belongs to the verb
         previous = token if token.kind in ("food", "unknown") else None
     return found
+
+
+def _may_be_food(mention: Mention, text: str) -> bool:
+    """비지찌개 is in no table, but it ends as a dish does."""
+    last = text[mention.names[-1].start : mention.names[-1].end]
+    endings = (last[start:] for start in range(len(last) - 1))
+    return any(name.foods for name in mention.names) or any(
+        map(cues("cues")["heads"].fullmatch, endings)
+    )
 
 
 def _is_one_name(first: Token, second: Token, text: str) -> bool:

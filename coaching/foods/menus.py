@@ -10,11 +10,13 @@ from coaching.foods.fit import answered, fits, go_together
 from coaching.foods.food import Food, data
 from coaching.foods.kitchen import appliances
 from coaching.foods.plan import PlannedDay, servings
+from coaching.foods.schedule import settings
 from coaching.foods.table import built_in, groceries
 from compiler.digests import Json
 from compiler.restrictions import Profile
 
 _OTHER_CUISINE = 0.12  # how much less often the cuisine that is not the customer's own comes up
+_FITS = 20  # how much more often a menu comes up that is just what the schedule asks for
 _KINDS = {"lunch": "main", "dinner": "main"}
 
 
@@ -31,8 +33,10 @@ class Draw(NamedTuple):
 
 
 def slots(meal_count: int) -> list[str]:
-    if meal_count < 3:
-        return [*["lunch", "dinner"][-meal_count:], "snack"]
+    if meal_count == 1:  # no plate holds a whole day
+        return ["dinner", "snack", "snack", "snack"]
+    if meal_count == 2:
+        return ["lunch", "dinner", "snack"]
     # Further meals are small ones: the afternoon first, then the morning, then the evening.
     afternoon, morning, evening = (["light"] * len(range(at, meal_count - 3, 3)) for at in range(3))
     return ["breakfast", *morning, "lunch", *afternoon, "dinner", *evening, "snack"]
@@ -42,6 +46,9 @@ class Cook:
     def __init__(self, profile: Profile, random: Random) -> None:
         self._profile = profile
         self._random = random
+        # With one or two meals a day, nobody has said which they are.
+        named = (profile.get("meal_count") or 0) >= 3
+        self.settings = settings(profile.get("schedule_constraints") or "") if named else {}
         pools = {name: pool["foods"].split() for name, pool in data("menus")["pools"].items()}
         suited = {id for id in set().union(*pools.values()) if fits(built_in()[id], profile)}
         self._pools = {
@@ -68,9 +75,13 @@ class Cook:
         earlier: Sequence[PlannedDay],
         lean: float,
         avoid: Collection[str] = (),
+        setting: str | None = None,
     ) -> Draw | None:
         """`lean` above 0 favours foods rich in protein, and below 0 those that are not."""
         suited = [each for each in self._menus if each[0]["for"] == _KINDS.get(slot, slot)]
+        if setting:  # for a meal away from home, one that can be taken along is second best
+            fitting = [(m, w * _FITS) for m, w in suited if m.get(setting)]
+            suited = fitting + [each for each in suited if each[0].get("quick")] or suited
         if not suited:
             return None
         menu = self._random.choices(*zip(*suited, strict=True))[0]

@@ -1,6 +1,7 @@
 """Every food that can be looked up: the built-in table, and the lists that were imported."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
@@ -11,7 +12,7 @@ from rapidfuzz import fuzz, process
 from coaching.foods.food import Food, data
 from coaching.foods.imported import Entry, FoodList, saved
 from coaching.foods.names import forms, key, letters
-from coaching.foods.table import built_in
+from coaching.foods.table import built_in, read_portions
 
 _LEAST_LIKENESS = 72
 _LONGEST_QUERY = 60
@@ -101,5 +102,11 @@ def _built_in_names() -> dict[str, tuple[Food, ...]]:
         for names, ids in data("words")["unclear"].items()
     ]
     named = [(name, meant) for names, meant in (*listings, *unclear) for name in names]
+    rows = dict(named)
+    named += [
+        (name, (replace(rows[name][0], portions=read_portions(portions)),))
+        for names, portions in data("own_portions").items()
+        for name in names.split("|")
+    ]
     inflected = {form: meant for name, meant in named for form in forms(name)}
     return inflected | {key(name): meant for name, meant in named}

@@ -43,7 +43,7 @@ def plan_text(
     opening = [WORDING.text(language, title, days=plan.length)]
     if numbers:
         opening.append(WORDING.text(language, "plan.targets", **vars(targets)))
-    notes = ["plan.weights"]
+    notes = ["plan.one_meal"] * (targets.meal_count == 1) + ["plan.weights"]
     if any(answered(profile, field) for field in RESTRICTING_FIELDS):
         notes.append("plan.labels")
     if {"halal", "kosher"}.intersection(answered(profile, "religious_ethical_exclusions")):
@@ -56,12 +56,15 @@ def plan_text(
 def meal_labels(day: PlannedDay, language: Language) -> list[str]:
     """With one or two meals a day, nobody has said which is left out."""
     named = sum(meal.slot != "snack" for meal in day) >= 3
-    return [
-        WORDING.text(language, f"slot.{meal.slot}")
-        if named or meal.slot == "snack"
-        else WORDING.text(language, "slot.numbered", number=number)
-        for number, meal in enumerate(day, 1)
-    ]
+    snacks = sum(meal.slot == "snack" for meal in day)
+
+    def label(number: int, slot: str) -> str:
+        if slot == "snack" and snacks > 1:  # snacks come last
+            return WORDING.text(language, "slot.nth_snack", number=number - len(day) + snacks)
+        key = slot if named or slot == "snack" else "numbered"
+        return WORDING.text(language, f"slot.{key}", number=number)
+
+    return [label(number, meal.slot) for number, meal in enumerate(day, 1)]
 
 
 def shopping_list(plan: Plan, language: Language) -> str:

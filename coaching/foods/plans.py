@@ -24,6 +24,7 @@ MOST_DAYS = 7
 
 _ROOM_FOR_SWAPS = 100  # characters
 _ROUNDS = 6
+_ROUNDS_BY_SCHEDULE = 3
 _DRAWS_A_ROUND = 8
 _SOLVED_A_ROUND = 2
 _HOPELESS = 45  # a cost that only a missed target reaches
@@ -123,10 +124,14 @@ def _plan_day(
 ) -> PlannedDay | None:
     """Draws several days, and solves the most promising. Later rounds give up some variety."""
     lean = 0.0
-    for round_ in range(_ROUNDS):
+    # The schedule is a wish, and gives way if the targets cannot be met with it.
+    wishes = [cook.settings] * _ROUNDS_BY_SCHEDULE if cook.settings else []
+    for round_, settings in enumerate(wishes + [{}] * _ROUNDS):
         ranked = []
         for _ in range(_DRAWS_A_ROUND):
-            if day := _draw_day(cook, targets.meal_count, earlier, lean, kept or {}, avoid):
+            if day := _draw_day(
+                cook, targets.meal_count, earlier, lean, kept or {}, avoid, settings
+            ):
                 programme = Programme(day, targets)
                 cost, protein_gap = programme.outlook()
                 lean = min(max(lean - 4 * protein_gap, -3), 5)
@@ -146,11 +151,13 @@ def _draw_day(
     lean: float,
     kept: dict[int, Draw],
     avoid: Collection[str],
+    settings: dict[str, str],
 ) -> list[Draw] | None:
     drawn = dict(kept)
     for index, slot in enumerate(slots(meal_count)):
         if index not in drawn:
-            if not (draw := cook.draw(slot, list(drawn.values()), earlier, lean, avoid)):
+            today = list(drawn.values())
+            if not (draw := cook.draw(slot, today, earlier, lean, avoid, settings.get(slot))):
                 return None
             drawn[index] = draw
     return [drawn[index] for index in sorted(drawn)]

@@ -54,7 +54,9 @@ class Programme:
         self._picks = [pick for draw in day for pick in draw.picks]
         self._steps = [_serving(pick, 1).nutrients for pick in self._picks]
         self._switches: list[int] = []
-        stretch = min(max(targets.per_meal["calories_kcal"] / _LARGE_MEAL_KCAL, 1), 2)
+        # A single meal keeps to ordinary portions, and snacks hold the rest of the day.
+        meal_kcal = targets.per_meal["calories_kcal"] if targets.meal_count > 1 else 0
+        stretch = min(max(meal_kcal / _LARGE_MEAL_KCAL, 1), 2)
         for pick in self._picks:
             _, step, least, _, most = servable(pick.food)
             most = floor(most * (stretch if most > least else 1) / step)

@@ -27,6 +27,11 @@ def rows(name: str) -> list[Row]:
     return list(csv.DictReader((DATA / f"{name}.csv").read_text("utf-8").splitlines()))
 
 
+def read_portions(listed: str) -> dict[str, float]:
+    pairs = (portion.split("=") for portion in listed.split())
+    return {unit: float(grams) for unit, grams in pairs}
+
+
 def parts(food: Food) -> Iterator[Food]:
     """The food, and everything that goes into it."""
     yield food
@@ -72,12 +77,11 @@ def _dish(row: Row, find: Callable[[str], Food]) -> Food:
 
 
 def _described(row: Row) -> dict[str, Any]:
-    portions = (portion.split("=") for portion in row["portions"].split())
     return {
         "id": row["id"],
         "group": row["group"],
         "ko": tuple(row["ko"].split("|")),
         "en": tuple(row["en"].split("|")),
-        "portions": {unit: float(grams) for unit, grams in portions},
+        "portions": read_portions(row["portions"]),
         "kitchen": frozenset(row["kitchen"].split("|")) - {"none", "bought"},
     }

@@ -40,8 +40,9 @@ def _small_words() -> list[tuple[str, re.Pattern[str]]]:
 
 
 class Clause:
-    def __init__(self, text: str, pantry: Pantry) -> None:
+    def __init__(self, text: str, pantry: Pantry, slips: dict[str, str] | None = None) -> None:
         self.text = text
+        self._slips = slips or {}  # what was typed, by the word that took its place
         self._pantry = pantry
         self._read: dict[int, list[Token] | None] = {}
 
@@ -62,13 +63,19 @@ class Clause:
 
     def mended(self) -> "Clause":
         """With each slip of one key put right, where only one food can have been meant."""
-        text = self.text
+        text, slips = self.text, {}
         for token in reversed(self.tokens):
             if token.kind in ("unknown", "talk") and (
                 right := _mend(text[token.start : token.end])
             ):
+                slips[right] = text[token.start : token.end]
                 text = text[: token.start] + right + text[token.end :]
-        return self if text == self.text else Clause(text, self._pantry)
+        return Clause(text, self._pantry, slips) if slips else self
+
+    def as_typed(self, words: str) -> str:
+        for right, typed in self._slips.items():
+            words = words.replace(right, typed)
+        return words
 
     def _word_from(self, start: int) -> list[Token] | None:
         """A word counts only if all of it can be read: 김치냉장고 holds no kimchi."""

@@ -37,6 +37,13 @@ def read(text):
         ("coffee with milk, no sugar", {"coffee": 350, "milk": 30}),
         ("남편은 치킨 먹고 저는 샐러드 먹었어요", {"green_salad": 150}),
         ("체중 71.2kg 계란 2개 🥚 물 1리터", {"egg": 100}),
+        ("계란이랑 고구마 두 개씩", {"egg": 100, "sweet_potato": 300}),
+        ("고구마 두 조각", {"sweet_potato": 70}),
+        ("파전 두 쪽, 돈까스 한 장", {"pajeon": 82, "pork_cutlet": 200}),
+        ("떡갈비 2개", {"meat_patty": 150}),
+        ("동그랑땡 2개", {"meat_patty": 36}),
+        ("김밥 하나", {"gimbap": 230}),
+        ("milk 8 oz and 8 oz steak", {"milk": 240, "beef_steak": 226.8}),
         ("샐러드 먹었는데 저녁은 치킨 먹어도 될까요?", {"green_salad": 150}),
     ],
 )
@@ -79,6 +86,14 @@ def test_chat_is_no_meal(text):
         "밥 먹었어요",
         "떡볶이 셋이서 나눠 먹음",
         "라면 좀 남겼어요",
+        "김밥 1개",
+        "수박 반 개",
+        "과자 몇 개",
+        "방울토마토 한 팩",
+        "맥주 두 잔 200cc",
+        "치킨 시켰는데 두 조각만 먹음",
+        "a burrito, only ate half",
+        "bacon and egg roll",
     ],
 )
 def test_what_is_unclear_gets_choices_and_is_not_counted(text):
@@ -86,6 +101,12 @@ def test_what_is_unclear_gets_choices_and_is_not_counted(text):
     assert 1 <= len(item.options) <= 3
     assert totals([item]) == ({}, True)
     assert choose(item, item.options[0], PANTRY, "ko").grams > 0
+
+
+def test_a_food_that_is_counted_as_another_is_shown_as_both():
+    (item,) = read("삼치구이 한 토막").items
+    assert describe_item(item, "ko", numbers=False) == "삼치구이 → 고등어구이 1토막"
+    assert "→" not in describe_item(read("고등어구이 한 토막").items[0], "ko")
 
 
 def test_a_choice_keeps_the_amount_that_was_said():
@@ -139,7 +160,19 @@ def test_any_text_gives_a_meal_that_can_be_stored_and_shown_or_none(words):
         assert all(describe_item(item, "ko") and (item.grams or 0) <= 3000 for item in meal.items)
 
 
-@pytest.mark.parametrize(("batch", "right", "silent"), [(1, 271, 0), (2, 249, 2), (3, 243, 2)])
+@pytest.mark.parametrize(
+    ("batch", "right", "silent"),
+    [
+        (1, 271, 0),
+        (2, 250, 0),
+        (3, 245, 0),
+        (4, 279, 1),
+        (5, 280, 0),
+        (6, 280, 2),
+        (7, 294, 0),
+        (8, 293, 0),
+    ],
+)
 def test_the_labelled_lines_are_read_no_worse_than_before(batch, right, silent):
     counts = Counter(result[0] for result in score(LINES / f"batch-{batch}.jsonl", PANTRY))
     assert counts["right"] >= right

@@ -7,6 +7,7 @@ import pytest
 from coaching.drafts.runs import Run
 from coaching.foods.plan import PlannedMeal, Serving, servable, servings
 from coaching.foods.plans import NoPlan, Plan, make_plan, plan_run, shopping_list, swap
+from coaching.foods.schedule import settings
 from coaching.targets import compute_targets
 from compiler.restrictions import conflicts
 from tests.coaching.foods.customers import TODAY, breaches, customer, listed, seeded_customer
@@ -122,3 +123,42 @@ def test_impossible_targets_are_not_blamed_on_a_restriction():
     with pytest.raises(NoPlan) as refusal:
         make_plan(PROFILE, targets, days=1, seed=0)
     assert refusal.value.describe("en").startswith("1,000 kcal with 220 g of protein")
+
+
+def test_one_meal_a_day_keeps_to_ordinary_portions_and_gets_snacks():
+    profile = customer(meal_count=1)
+    targets = compute_targets(profile, TODAY)
+    plan = make_plan(profile, targets, days=1, seed=0)
+    assert_sound(plan, profile, targets)
+    assert all(each.amount <= servable(each.food).most for each in servings(plan.days[0]))
+    assert "Snack 2: " in plan_run(plan, profile, targets, "en", salt="s").text
+    with pytest.raises(NoPlan) as refusal:
+        make_plan(profile, replace(targets, calories_kcal=5000), days=1, seed=0)
+    assert "meal count of 1" in refusal.value.describe("en")
+
+
+@pytest.mark.parametrize(
+    ("schedule", "meant"),
+    [
+        ("아침은 바빠서 간단히 먹고 점심은 사 먹어요", {"breakfast": "quick", "lunch": "out"}),
+        ("점심, 저녁 모두 외식", {"lunch": "out", "dinner": "out"}),
+        ("Lunch at the canteen and no time for breakfast", {"lunch": "out", "breakfast": "quick"}),
+        ("점심은 12시, 목요일은 야근이 잦아요", {}),
+        ("저녁 외식은 안 해요", {}),
+        ("dinner out on Fridays", {}),
+        ("I work at a restaurant in the mornings", {}),
+    ],
+)
+def test_a_schedule_counts_only_where_it_is_plain(schedule, meant):
+    assert settings(schedule) == meant
+
+
+@pytest.mark.parametrize("allergies", [(), ("shrimp",)])
+def test_a_lunch_away_from_home_is_bought_or_taken_along(allergies):
+    profile = customer(schedule_constraints="점심은 구내식당", allergies=listed(*allergies))
+    plan = make_plan(profile, TARGETS, days=3, seed=0)
+    assert_sound(plan, profile, TARGETS)
+    pools = {day[1].servings[0].pool for day in plan.days}
+    bought = {"restaurant", "restaurant_soup"}
+    assert pools <= bought | {"main_salad", "sandwich"}
+    assert pools.isdisjoint(bought) == bool(allergies)

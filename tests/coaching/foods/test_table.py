@@ -34,6 +34,9 @@ def test_the_data_files_agree_with_each_other():
     assert len(FOODS) == len(rows("ingredients")) + len(rows("dishes"))
     names = Counter(name for food in FOODS.values() for name in set(map(key, food.ko + food.en)))
     assert [name for name, count in names.items() if count > 1] == []
+    assert {name for names in data("own_portions") for name in map(key, names.split("|"))} <= {
+        *names
+    }
     tags = {tag for food in FOODS.values() for tag in food.tags}
     assert tags - food_ids() == set(data("menus")["tastes"]) | {"gluten"} - food_ids()
     for pool in data("menus")["pools"].values():
