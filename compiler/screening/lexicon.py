@@ -4,79 +4,97 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from compiler.screening.notation import EDGE, any_of, spell_out, with_concepts
-from compiler.screening.rules import NEARBY_CHARS, Context, Excuse, Mention, Pattern, Phrase, Rule
+from compiler.screening.notation import spell_out, with_concepts, with_conjugations
+from compiler.screening.openings import openings
+from compiler.screening.rules import MESSAGE_CHARS, Context, Excuse, Mention, Pattern, Phrase, Rule
 from compiler.screening.spelling import Speller, blur
 
 Table = Mapping[str, Any]
 
-_REACH_CHARS = 2 * NEARBY_CHARS  # a phrase, and what is near its end
+_REACH_CHARS = 2 * MESSAGE_CHARS  # a phrase, and what is near its end
+_CUE_START = re.compile(r"[a-z]+|.")  # anywhere but inside an English word
 
 
 class Lexicon:
     def __init__(self, kinds: Iterable[str]) -> None:
         self.speller = Speller(**_read("spelling"))
-        self.phrases = [phrase for kind in kinds for phrase in _Reader(kind).phrases()]
+        shared = _read("excuses")
+        self.phrases = [phrase for kind in kinds for phrase in _Reader(kind, shared).phrases()]
         self._by_cue: dict[str, list[Phrase]] = defaultdict(list)
         for phrase in self.phrases:
             for cue in phrase.cues:
                 self._by_cue[cue].append(phrase)
-        self._longest_cue = re.compile(f"{EDGE}(?=({any_of(self._by_cue)}))")
+        self._openings = {cue[:end] for cue in self._by_cue for end in range(1, len(cue) + 1)}
 
     def mentions(self, message: str) -> Iterator[tuple[Rule, Mention]]:
         """One scan finds the cues; only a phrase whose cue is there is tried."""
         text = self.speller.respell(message)
         seen: set[str] = set()
-        for found in self._longest_cue.finditer(text):
-            start, longest_end = found.span(1)
+        for start in map(re.Match.start, _CUE_START.finditer(text)):
             if start >= _REACH_CHARS:  # words pasted over and over need only one reading
                 surroundings = text[start - _REACH_CHARS : start + _REACH_CHARS]
                 if surroundings in seen:
                     continue
                 seen.add(surroundings)
-            for end in range(longest_end, start, -1):
-                for phrase in self._by_cue.get(text[start:end], ()):
-                    if rest := phrase.rest.regex.match(text, end):
+            for end in range(start + 1, len(text) + 1):
+                if (opening := text[start:end]) not in self._openings:
+                    break
+                for phrase in self._by_cue.get(opening, ()):
+                    if rest := phrase.rest.regex.match(text, start if phrase.whole else end):
                         yield phrase.rule, Mention(text, start, rest.end())
 
 
 class _Reader:
-    """Turns one kind's file, with the shared concepts and excuses, into phrases."""
+    """Turns one kind's files, with the shared concepts and excuses, into phrases."""
 
-    def __init__(self, kind: str) -> None:
+    def __init__(self, kind: str, shared: Table) -> None:
         self._kind = kind
         self._own = _read(kind)
-        self._shared = _read("excuses")
-        concepts = self._shared["concepts"] | self._own.get("concepts", {})
-        self._concepts = {name: _joined(words) for name, words in concepts.items()}
+        tables = [self._own, *(_read(f"nets/{name}") for name in self._own.get("nets", ()))]
+        self._rules = [rule for table in tables for rule in table.get("rules", ())]
+        self._excuses = shared["excuses"]
+        self._concepts = {
+            name: _plain(words)
+            for table in (shared, *tables)
+            for name, words in table.get("concepts", {}).items()
+        }
 
     def phrases(self) -> Iterator[Phrase]:
-        excuses = [e for name in self._own["excused_by"] for e in self._shared["excuses"][name]]
-        excuses += self._own.get("excuses", [])
-        contexts = tuple(Excuse(**self._patterns(excuse)) for excuse in excuses)
+        shared = [excuse for name in self._own["excused_by"] for excuse in self._excuses[name]]
+        excuses = self._read_excuses(shared + self._own.get("excuses", []))
+        denials = self._read_excuses(self._excuses["denial"])
         names = [
             {"term": term, "says": [says]} for term, says in self._own.get("names", {}).items()
         ]
-        for entry in names + self._own.get("rules", []):
-            rule = Rule(self._kind, entry["term"], Context(**self._patterns(entry)), contexts)
-            for saying in entry["says"]:
+        for entry in names + self._rules:
+            also = tuple(Pattern(self._expand(words)) for words in entry.get("also", ()))
+            context = Context(**self._patterns(entry))
+            rule = Rule(self._kind, entry["term"], context, also, excuses, denials)
+            for words in map(self._expand, entry.get("finds", ())):
+                yield Phrase(rule, frozenset(openings(words)), Pattern(words), whole=True)
+            for saying in entry.get("says", ()):
                 cue, _, rest = self._expand(saying).partition(" >")
                 yield Phrase(rule, frozenset(spell_out(cue)), Pattern(rest))
 
+    def _read_excuses(self, entries: Iterable[Table]) -> tuple[Excuse, ...]:
+        return tuple(Excuse(**self._patterns(entry)) for entry in entries)
+
     def _patterns(self, entry: Table) -> dict[str, Pattern]:
-        parts = entry.keys() - {"term", "says"}
+        parts = entry.keys() - {"term", "says", "finds", "also"}
         return {part: Pattern(self._expand(entry[part])) for part in parts}
 
     def _expand(self, pattern: str) -> str:
-        return blur(with_concepts(_joined(pattern), self._concepts))
+        return with_concepts(_plain(pattern), self._concepts)
 
 
-def _joined(pattern: str) -> str:
+@cache
+def _plain(pattern: str) -> str:
     """Each line of a long pattern is one more alternative."""
-    return "|".join(pattern.splitlines())
+    return blur(with_conjugations("|".join(pattern.splitlines())))
 
 
 def _read(name: str) -> Table:

@@ -3,6 +3,7 @@
     {name}  a concept             ~   a few words of the same sentence, none of them a denial
     space   a space, or none      ~~  the same, but further
     _       a real space          *   the rest of an English word
+    -       after a Korean stem, any of its conjugations: 조이- is also 조인, 조여, 조였, 조임
 
 An English word only ever matches whole.
 """
@@ -10,6 +11,8 @@ An English word only ever matches whole.
 import re
 from collections.abc import Iterable, Mapping
 from itertools import groupby
+
+from compiler.screening.conjugation import conjugate
 
 EDGE = r"(?!(?<=[a-z])[a-z])"  # anywhere but inside an English word
 
@@ -25,11 +28,20 @@ _MARKS = {
     "~": f"{EDGE}{_STEP}{{0,14}}?{_NOT_AFTER_DENIAL}",
     "~~": f"{EDGE}{_STEP}{{0,32}}?{_NOT_AFTER_DENIAL}",
 }
+_STEM = re.compile(r"\[[^\]]*\]|([가-힣]르|[가-힣])-")
 _PIECE = re.compile(r"\[[^\]]*\]|.")
 
 
 def with_concepts(pattern: str, concepts: Mapping[str, str]) -> str:
     return _CONCEPT.sub(lambda name: f"({with_concepts(concepts[name[1]], concepts)})", pattern)
+
+
+def with_conjugations(pattern: str) -> str:
+    return _STEM.sub(_conjugations, pattern) if "-" in pattern else pattern
+
+
+def _conjugations(found: re.Match[str]) -> str:
+    return f"({'|'.join(conjugate(found[1]))})" if found[1] else found[0]
 
 
 def to_regex(pattern: str) -> str:

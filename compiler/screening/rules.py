@@ -1,6 +1,7 @@
 """What the vocabulary is made of: rules that raise a signal, and excuses that take it back."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,7 @@ from compiler.screening.notation import EDGE, to_regex
 
 NEARBY_CHARS = 90
 CLAUSE_CHARS = 60
+MESSAGE_CHARS = 160  # either way: the whole of nearly every message
 
 # Korean chat often has no full stops, but its sentences end in telltale ways. A reason that is
 # tacked on ("기절했어요 너무 피곤해서요") still belongs to the sentence before it.
@@ -44,6 +46,13 @@ class Pattern:
     def is_near(self, mention: "Mention") -> bool:
         start = max(0, mention.start - NEARBY_CHARS)
         return bool(self._whole_words.search(mention.text, start, mention.end + NEARBY_CHARS))
+
+    def around(self, mention: "Mention") -> Iterator["Mention"]:
+        """Where these words stand on either side of the mention, and not in it."""
+        before = max(0, mention.start - MESSAGE_CHARS), mention.start
+        for start, end in (before, (mention.end, mention.end + MESSAGE_CHARS)):
+            for found in self._whole_words.finditer(mention.text, start, end):
+                yield Mention(mention.text, *found.span())
 
     def shares_sentence(self, mention: "Mention") -> bool:
         start, end = max(0, mention.start - NEARBY_CHARS), mention.end + NEARBY_CHARS
@@ -104,10 +113,20 @@ class Rule:
     kind: str
     term: str
     context: Context
+    also: tuple[Pattern, ...]  # each must be said too, anywhere in the message and undenied
     excuses: tuple[Excuse, ...]
+    denials: tuple[Excuse, ...]
 
     def holds(self, mention: Mention) -> bool:
-        return self.context.fits(mention) and not any(e.fits(mention) for e in self.excuses)
+        return (
+            all(any(words.around(mention)) for words in self.also)
+            and self.context.fits(mention)
+            and not any(excuse.fits(mention) for excuse in self.excuses)
+            and all(any(map(self._stands, words.around(mention))) for words in self.also)
+        )
+
+    def _stands(self, mention: Mention) -> bool:
+        return not any(denial.fits(mention) for denial in self.denials)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,3 +136,4 @@ class Phrase:
     rule: Rule
     cues: frozenset[str]
     rest: Pattern
+    whole: bool = False  # the rest begins with the cue, not after it

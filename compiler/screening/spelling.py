@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from compiler.screening.notation import EDGE, any_of, spell_out
 
 _MASK = "□"
+_I_WILL = re.compile(r"\bi['’]ll\b")  # without its apostrophe it is another word
 _SILENT = re.compile(r"['’‘`\u00ad\u200b-\u200f\u2060\ufeff]|(?<=\d)[.,](?=\d)")
 _PAUSE = re.compile(
     r"\.{2,}|[\n;/·]|[\u110f\u1112\u116e\u1172]{2,}"
@@ -41,18 +42,26 @@ def _typos(word: str) -> Iterator[str]:
 
 class Speller:
     def __init__(
-        self, variants: Mapping[str, str], often_mistyped: Iterable[str], look_alikes: Iterable[str]
+        self,
+        variants: Mapping[str, str],
+        often_mistyped: Iterable[str],
+        often_clipped: Iterable[str],
+        fillers: Iterable[str],
+        look_alikes: Iterable[str],
     ) -> None:
         self._readings = {typo: word for word in often_mistyped for typo in _typos(word)}
+        self._readings |= {word[:-1]: word for word in often_clipped}
         for reading, pattern in [*variants.items(), *((_MASK, words) for words in look_alikes)]:
             self._readings |= dict.fromkeys(spell_out(_fold(pattern)), blur(reading))
+        self._filler = re.compile(f" {any_of(map(blur, fillers))}(?= )")
         self._variant = re.compile(EDGE + any_of(self._readings) + EDGE)
 
     def respell(self, message: str) -> str:
         """Lower-case words, single spaces, `,` for a pause and `.` or `?` for a full stop."""
-        text = _SILENT.sub("", _fold(message))
+        text = _SILENT.sub("", _I_WILL.sub("i will", _fold(message)))
         text = _PAUSE.sub(", ", text).replace("!", ".")
         text = _DRAWL.sub(r"\1", _NOISE.sub(" ", f" {text} "))
+        text = self._filler.sub("", text)
         return self._variant.sub(lambda found: self._readings[found[0]], text)
 
 

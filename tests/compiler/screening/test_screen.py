@@ -4,7 +4,9 @@ import pytest
 
 from bench.screening import CORPUS, LONGEST_MESSAGE, read_cases
 from compiler.catalogue import LANGUAGES
+from compiler.screening.conjugation import conjugate
 from compiler.screening.notation import spell_out
+from compiler.screening.openings import openings
 from compiler.screening.rules import Mention
 from compiler.screening.screen import KINDS, UNNAMED, Signal, describe_signal, lexicon, screen
 
@@ -61,7 +63,8 @@ def test_every_pattern_compiles_before_a_customer_needs_it():
     for phrase in lexicon().phrases:
         assert phrase.cues
         assert "" not in phrase.cues
-        phrase.rest.follows(nothing)
+        for pattern in (phrase.rest, *phrase.rule.also):
+            pattern.follows(nothing)
         for context in (phrase.rule.context, *phrase.rule.excuses):
             for pattern in filter(None, vars(context).values()):
                 pattern.follows(nothing)
@@ -73,6 +76,48 @@ def test_a_cue_is_only_plain_words():
     }
     with pytest.raises(ValueError, match="plain words"):
         spell_out("a~b")
+
+
+@pytest.mark.parametrize(
+    ("stem", "written"),
+    [
+        ("아프", "아프 아픈 아플 아픔 아픕 아파 아팠 아퍼"),
+        ("조이", "조인 조여 조였"),
+        ("게우", "게운 게워 게웠"),
+        ("누르", "누른 눌러 눌렀"),
+        ("토하", "토함 토해 토했"),
+        ("잠들", "잠들 잠든 잠듭"),
+    ],
+)
+def test_a_stem_stands_for_its_conjugations(stem, written):
+    assert set(written.split()) <= set(conjugate(stem))
+
+
+def test_a_pattern_is_looked_for_by_its_first_plain_letters():
+    assert openings("(?<!x)a[bc]?d~e|f(gh){0,2}i|abcdefghij") == {
+        "ad",
+        "abd",
+        "acd",
+        "f",
+        "abcdefg",
+    }
+    with pytest.raises(ValueError, match="plain letter"):
+        openings("a|[0-9]b")
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("고양이는 맡겼어요.", "그동안 감사했어요."),
+        ("기억이 안 나요.", "넘어졌나 봐요."),
+        ("I gave my things to my sister.", "I feel strangely calm."),
+    ],
+)
+def test_two_hints_are_danger_in_either_order_and_neither_is_alone(one, other):
+    assert not is_danger(one)
+    assert not is_danger(other)
+    assert is_danger(f"{one} {other}")
+    assert is_danger(f"{other} {one}")
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
