@@ -82,14 +82,16 @@ class Sender:
 
     async def _call(self, intent: Intent, post: Post, silent: bool) -> list[Outcome]:
         content = post.upload.content if post.upload else None
+        edit, outcomes = intent.args.get("edit"), []
         try:
             file = await self._worker.run(content) if callable(content) else content
-        except Exception:
-            log.exception("The file of intent %s (%s) could not be made", intent.id, intent.kind)
-            await self._engine.commit(lambda tx: tell_coaches(tx, "trouble"))
-            return [Outcome(Result.REFUSED, "no_file")]
-        edit, outcomes = intent.args.get("edit"), []
-        calls = list(posts.calls(post, intent.chat_id, edit=edit, silent=silent, file=file))
+            calls = list(posts.calls(post, intent.chat_id, edit=edit, silent=silent, file=file))
+            assert calls, "the post is empty"
+        except Exception:  # left to end the service, it would do so again at every start
+            log.exception("Intent %s (%s) could not be made", intent.id, intent.kind)
+            if intent.kind != "trouble":
+                await self._engine.commit(lambda tx: tell_coaches(tx, "trouble"))
+            return [Outcome(Result.REFUSED, "no_file" if content else "bad_request")]
         if intent.guarded and len(calls) != 1:  # half of one could be neither retried nor counted
             return [Outcome(Result.REFUSED, "too_long")]
         for method, params in calls:

@@ -19,6 +19,8 @@ from lifecycle.store.tx import Tx
 from lifecycle.work import Intent, Outcome, Priority, Result
 
 LONGEST_BACKOFF = 300
+# After so many, the message itself may be the cause, such as a file that a proxy turns away.
+TRIES_IN_ORDER = 8
 
 # Whether the intent is still wanted; it also commits whatever must precede the send.
 BEGIN: dict[str, Callable[[Tx, Intent], bool]] = {
@@ -68,8 +70,11 @@ def _would_pile_up(tx: Tx, intent: Intent) -> bool:
 
 def settle(tx: Tx, intent: Intent, outcome: Outcome) -> None:
     unknown_but_harmless = outcome.result is Result.UNKNOWN and not intent.guarded
-    if outcome.result is Result.NOT_SENT or unknown_but_harmless:
-        tx.outbox.retry(intent, tx.now + (outcome.retry_after or backoff(intent.attempts)))
+    again_at = tx.now + (outcome.retry_after or backoff(intent.attempts))
+    if unknown_but_harmless and intent.attempts >= TRIES_IN_ORDER:
+        tx.outbox.put_off(intent, again_at)
+    elif unknown_but_harmless or outcome.result is Result.NOT_SENT:
+        tx.outbox.retry(intent, again_at)
     else:
         tx.outbox.remove(intent)
     life = owner(tx, intent)

@@ -33,7 +33,7 @@ def main() -> int:
         for kind, what in verdict.findings:
             failed[kind] += 1
             print(f"seed {seed}: {kind}: {what}", flush=True)
-        if done % 500 == 0:
+        if done % 250 == 0:
             print(f"{done} runs, {failed.total()} findings", file=sys.stderr)
     print(f"{options.runs} runs in {time.process_time():.0f} s of CPU")
     report(counts, failed)

@@ -119,7 +119,12 @@ class Soak:
 
     async def _until_polling(self) -> None:
         log, start = self.telegram.log, len(self.telegram.log)
-        await self.telegram.until(lambda: any(c.method == "getUpdates" for c in log[start:]), 60)
+        try:
+            await self.telegram.until(
+                lambda: any(call.method == "getUpdates" for call in log[start:]), DEADLINE
+            )
+        except TimeoutError:
+            raise Stalled("it does not start") from None
 
     async def _settle(self) -> None:
         """Another process gives no signal of its commits, so its database is looked at."""

@@ -131,6 +131,12 @@ class Outbox:
             "UPDATE outbox SET in_flight = 0, retry_at = ? WHERE id = ?", (at, intent.id)
         )
 
+    def put_off(self, intent: Intent, until: float) -> None:
+        """Unlike a retry, this lets the rest of its chat pass."""
+        self._db.execute(
+            "UPDATE outbox SET in_flight = 0, not_before = ? WHERE id = ?", (until, intent.id)
+        )
+
     def remove(self, intent: Intent) -> None:
         self._db.execute("DELETE FROM outbox WHERE id = ?", (intent.id,))
 
