@@ -3,7 +3,7 @@
 import sqlite3
 import stat
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -71,16 +71,13 @@ class Folder:
             blob=blob,
             refs=refs,
             archive=self.path / "archives" / f"{lifecycle}.jsonl.gz",
-            erasure_asked=lambda: self._erasure_asked(lifecycle),
+            # Read late: an erasure that began after the snapshot is journaled before it acts.
+            erasure_asked=lambda: lifecycle in self.erasures_asked(),
         )
 
-    def _erasure_asked(self, lifecycle: str) -> bool:
-        # Read late: an erasure that began after the snapshot is journaled before its archive goes.
-        try:
-            with (self.path / "erasures.jsonl").open("rb") as journal:
-                return any(_key(line, "lifecycle") == lifecycle for line in journal)
-        except OSError:
-            return False
+    def erasures_asked(self) -> Iterator[Json]:
+        with suppress(FileNotFoundError), (self.path / "erasures.jsonl").open("rb") as journal:
+            yield from (_key(line, "lifecycle") for line in journal)
 
 
 @contextmanager
@@ -101,8 +98,9 @@ def open_folder(path: Path) -> Iterator[Folder]:
             yield Folder(path, db)
     except sqlite3.Error as error:
         raise CannotCheck(file, "reading", "kkini's database", f"an error: {error}") from None
-    if at_rest and _stamp(file) != before:
-        raise CannotCheck(file, "the file", "no change", "that the bot started; check it again")
+    finally:
+        if at_rest and _stamp(file) != before:
+            raise CannotCheck(file, "the file", "no change", "that the bot started; check it again")
 
 
 def check_folder(path: Path, report: Report) -> None:
@@ -114,7 +112,15 @@ def check_folder(path: Path, report: Report) -> None:
                     end = {"revision": life.revision, "head": life.head, "phase": life.phase}
                     stated = {key: document[key] for key in end}
                     report.at(place(stored.id)).equal("document", end, stated)
+            _note_unfinished_erasures(folder, report)
     _check_modes(path, report)
+
+
+def _note_unfinished_erasures(folder: Folder, report: Report) -> None:
+    done = set(report.chain_only)
+    for asked in sorted(set(filter(CODE.test, folder.erasures_asked())) - done):
+        if folder.db.execute("SELECT 1 FROM lifecycles WHERE id = ?", (asked,)).fetchone():
+            report.notes.append(f"{place(asked)}: its erasure was asked for and has not finished.")
 
 
 def _check_tables(db: sqlite3.Connection, check: Check) -> bool:

@@ -50,11 +50,11 @@ def holds_bundle(path: Path) -> bool:
     """Otherwise it holds a database. Stops at a folder with neither."""
     if not path.is_dir():
         raise CannotCheck(path, "the path", "a folder", "a file" if path.exists() else "nothing")
-    if is_bundle(path):
-        return True
-    if not (path / DATABASE).is_file():
+    if (path / DATABASE).is_file() and not (path / SEAL).exists():
+        return False
+    if not is_bundle(path):
         raise CannotCheck(path, "the folder", f"{DATABASE} or {SEAL}", "neither")
-    return False
+    return True
 
 
 def check_output(path: Path, name: str, recomputed: Json, report: Report) -> None:

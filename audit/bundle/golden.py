@@ -27,6 +27,9 @@ def check_golden(check: Check, run: Run, fixture: Json) -> None:
     check.equal("its moves", _PASS, [kind for kind in run.types() if kind not in _BESIDE])
     consents = {event["data"]["name"]: event["data"]["given"] for event in run.all("consent")}
     check.equal("consents", dict.fromkeys(("general", "health", "model"), True), consents)
+    offered = {label for call in run.find("call") for label in call["buttons"]}
+    for button, label in fixture["buttons"].items():
+        check.that(label in offered, f"the button {button}", "a call that offers it", "none")
     _check_profile(check, run, fixture)
     _check_reply(check, run, fixture)
     _check_residue(check, run)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from audit.bundle import fault_branches, intake_branches
 from audit.bundle.files import Bundle
 from audit.bundle.formats import FIXTURE, MATRIX, TRANSCRIPTS
-from audit.bundle.golden import first_answers
+from audit.bundle.golden import ANSWER, first_answers
 from audit.bundle.run import Run
 from audit.bundle.trial import Trial
 from audit.canonical import Json, digest, sha256
@@ -55,8 +55,11 @@ def check_matrix(bundle: Bundle, runs: dict[str, Run], report: Report) -> None:
                 _trial(check, runs[window["lifecycle"]], window, case, fixture)
                 for window, case in zip(branch["runs"], cases, strict=True)
             ]
-            for trial in trials if number in _WITH_ANSWERS else ():
-                _check_case(trial)
+            for trial in trials:
+                if trial.case:
+                    _check_case(trial)
+                if number in _WITH_ANSWERS:
+                    _check_answers(trial)
             prove(*trials)
 
 
@@ -83,6 +86,21 @@ def _trial(check: Check, run: Run, window: Json, case: Json, fixture: Json) -> T
 
 
 def _check_case(trial: Trial) -> None:
+    run, shown, change = trial.run, trial.case["shown"], trial.case["revise"]
+    if shown:
+        calls = run.showing(shown, "coach") + run.showing(shown, "customer")
+        run.first("calls with the case's text", calls)
+    if change:
+        made = []
+        for event in run.all("revise"):
+            answer = run.blob(event, "answer", ANSWER | {"*": ANY})
+            after = next(e for e in run.all("reconcile") if e["revision"] > event["revision"])
+            value = run.blob(after, "reconciliation")["record"]["canonical"].get(answer["field"])
+            made.append({"field": answer["field"], "text": answer["text"], "value": value})
+        trial.check.that(change in made, "the case's revise", "a revision like it", "none")
+
+
+def _check_answers(trial: Trial) -> None:
     check, run, case = trial.check, trial.run, trial.case
     answers = trial.fixture["answers"] | case["answers"]
     check.agrees("the first answers", "the case's", answers, first_answers(check, run))

@@ -37,6 +37,7 @@ class Run:
             blob=lambda ref: canonical(self.blobs[ref]) if ref in self.blobs else None,
             refs=self.blobs.keys,
             archive=bundle / self.archive,
+            erasure_asked=lambda: False,
         )
 
     # What follows is asked only of a run whose chain and transcript have been checked.
@@ -91,7 +92,8 @@ class Run:
 
     def commit_of(self, kind: str) -> Json:
         revision = self.revision(kind)
-        return next(line for line in self.find("commit") if line["revision"] >= revision)
+        commits = [line for line in self.find("commit") if line["revision"] >= revision]
+        return self.first(f"commits that reach {kind}", commits)
 
     def approved_text(self) -> str:
         return str(self.blob(self.event("approve"), "text")["text"])

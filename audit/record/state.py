@@ -21,7 +21,7 @@ class Stored:
     blob: Callable[[str], object]  # its body, or None
     refs: Callable[[], Iterable[str]]
     archive: Path
-    erasure_asked: Callable[[], bool] = bool
+    erasure_asked: Callable[[], bool]
 
 
 @dataclass

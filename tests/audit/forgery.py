@@ -21,6 +21,7 @@ def digest(value):
 def unguarded(folder):
     """The database without its triggers, which are put back so that they give nothing away."""
     with closing(sqlite3.connect(folder / "kkini.db")) as db, db:
+        db.execute("PRAGMA synchronous = OFF")
         triggers = db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'")
         triggers = triggers.fetchall()
         for name, _ in triggers:
@@ -31,9 +32,13 @@ def unguarded(folder):
 
 
 @contextmanager
-def forged(folder, lifecycle):
+def forged(folder, lifecycle, alone=False):
     """Change its events and blobs; every digest, link, capability and count is then made right."""
     with unguarded(folder) as db:
+        if alone:  # the others would only make the check slower
+            db.execute("DELETE FROM lifecycles WHERE id != ?", (lifecycle,))
+            for table in ("events", "blobs"):
+                db.execute(f"DELETE FROM {table} WHERE lifecycle_id != ?", (lifecycle,))
         chain = Chain(db, lifecycle)
         yield chain
         chain.write(db)

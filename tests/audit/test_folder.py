@@ -120,7 +120,11 @@ def test_only_an_erasure_excuses_a_missing_archive(folder, ids):
     assert told(verify(folder), ids.sealed, "expected a file")
     with (folder / "erasures.jsonl").open("a") as journal:
         journal.write(f'\n{{"lifecy\n{json.dumps({"lifecycle": ids.sealed})}\n')
-    assert verify(folder).findings == []
+    report = verify(folder)
+    assert report.findings == []
+    assert report.notes == [
+        f"lifecycle {ids.sealed}: its erasure was asked for and has not finished."
+    ]
 
 
 def test_an_erasure_must_leave_nothing(folder, ids):
@@ -215,10 +219,12 @@ def test_a_wrong_type_in_every_event_at_once_is_only_findings(folder, ids, wrong
 
 def test_memory_does_not_grow_with_the_cycles(folder, ids):
     def peak_with(count):
-        with forged(folder, ids.active) as chain:
+        with forged(folder, ids.active, alone=True) as chain:
             queue = chain.find("queue") | {"blobs": {}}
-            known = len(chain.events)
-            chain.events += [queue | {"cycle": f"{known + n:016x}"} for n in range(count)]
+            # Without the large blobs, whose reading would hide a slow growth under its peak.
+            opening = chain.events[: chain.events.index(chain.find("queue"))]
+            chain.events = [event for event in opening if event["type"] != "set_targets"]
+            chain.events += [queue | {"cycle": f"{n:016x}"} for n in range(count)]
         tracemalloc.start()
         try:
             assert verify(folder).findings == []
@@ -226,4 +232,4 @@ def test_memory_does_not_grow_with_the_cycles(folder, ids):
         finally:
             tracemalloc.stop()
 
-    assert peak_with(0) + 50_000 > peak_with(1000)
+    assert peak_with(1) + 20_000 > peak_with(600)

@@ -260,7 +260,7 @@ def delivered_twice_and_erased(chain):
 @pytest.mark.parametrize(("forge", "role", "words"), FORGERIES)
 def test_a_rehashed_chain_that_breaks_a_rule_is_rejected(folder, ids, forge, role, words):
     lifecycle = getattr(ids, role)
-    with forged(folder, lifecycle) as chain:
+    with forged(folder, lifecycle, alone=True) as chain:
         forge(chain)
     report = verify(folder)
     assert told(report, f"lifecycle {lifecycle}, revision ", *words), report.findings
@@ -268,7 +268,7 @@ def test_a_rehashed_chain_that_breaks_a_rule_is_rejected(folder, ids, forge, rol
 
 def test_the_forging_itself_leaves_no_mark(folder, ids):
     """So each finding above is owed to the broken rule. It is also the checker's known limit."""
-    with forged(folder, ids.active) as chain:
+    with forged(folder, ids.active, alone=True) as chain:
         chain.before(chain.find("approve"), "nudge")
         with chain.run(chain.find("draft")) as stages:
             stages["input"]["salt"] = "other"

@@ -20,7 +20,10 @@ def kkini(*arguments):
 
 @contextmanager
 def forged_targets(folder, lifecycle):
-    with forged(folder, lifecycle) as chain, chain.blob(chain.find("set_targets"), "targets") as it:
+    with (
+        forged(folder, lifecycle, alone=True) as chain,
+        chain.blob(chain.find("set_targets"), "targets") as it,
+    ):
         yield it
 
 

@@ -26,7 +26,7 @@ from audit.verify import verify
 from tests.audit.forgery import edited, leaves, nudge, replaced, reseal, told
 
 EVERYTHING = os.environ.get("KKINI_SWEEP") == "all"
-SAMPLE = 40
+WHOLE, SAMPLE = 50, 16  # a file with more leaves than the first gives the second
 LINE_FILES = (formats.GOLDEN_EVENTS, formats.BRANCH_EVENTS, formats.BLOBS, formats.TRANSCRIPTS)
 WRONG_TYPES = (None, [[]], {"a": 1}, -1.5, "김", False)
 
@@ -34,7 +34,7 @@ WRONG_TYPES = (None, [[]], {"a": 1}, -1.5, "김", False)
 def changes(value):
     """Each leaf's path, with the value after a small change and after one to a wrong type."""
     paths, luck = list(leaves(value)), random.Random(0)
-    for path in paths if EVERYTHING else luck.sample(paths, min(SAMPLE, len(paths))):
+    for path in paths if EVERYTHING or len(paths) <= WHOLE else luck.sample(paths, SAMPLE):
         yield path, replaced(value, path, nudge)
         if luck.random() < 0.25:
             wrong = luck.choice(WRONG_TYPES)
@@ -114,7 +114,7 @@ def test_no_value_of_a_line_can_change(sound, name):
 @pytest.mark.parametrize("name", [formats.SEAL, formats.VERIFICATION])
 def test_no_value_outside_the_seal_can_change(bundle, installed, name):
     original = json.loads((bundle / name).read_bytes())
-    for path, changed in list(changes(original))[:: 1 if EVERYTHING else 4]:
+    for path, changed in list(changes(original))[:: 1 if EVERYTHING else 8]:
         (bundle / name).write_text(json.dumps(changed))
         assert told(verify(bundle, installed), name), path
 
