@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bench.reliability.people import Cast, Tap, approves_batch, label, say
+from bench.reliability.cast import Cast
+from bench.reliability.people import Tap, approves_batch, label, say
 from bot.screens.cards import RULE
 
 BATCH_RULE = "\n┄┄┄\n"

@@ -5,7 +5,8 @@ The database says whose turn it is. What that person then does, they must find i
 
 from random import Random
 
-from bench.reliability.people import Customer, field_asked, label
+from bench.reliability.customer import Customer, field_asked
+from bench.reliability.people import label
 from bench.reliability.world import Stalled, World
 from bot.screens.cards import RULE
 from compiler import wording

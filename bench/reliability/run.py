@@ -7,8 +7,8 @@ import pickle
 import shutil
 import tempfile
 import traceback
-from collections.abc import AsyncIterator, Coroutine, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,19 +17,17 @@ from typing import Any
 from unittest.mock import patch
 
 from bench.reliability import calm
+from bench.reliability.cast import Cast
 from bench.reliability.checks import Verdict, judge
-from bench.reliability.machine import Loop, Machine, Weather
-from bench.reliability.people import Cast
-from bench.reliability.world import Stalled, World, add_witness
-from bot.settings import Settings
+from bench.reliability.machine import Loop, Weather
+from bench.reliability.storm import Simulation
+from bench.reliability.world import Stalled
 from fakes.clock import FakeClock
 from fakes.telegram.server import FakeTelegram
 from kkini import golden
-from kkini.sandbox import COACH_ID
 from lifecycle.store.folder import Folder
 
 RAM_DISK = "/dev/shm" if Path("/dev/shm").is_dir() else None
-LONGEST_BACKOFF = 60  # of a poll, or of the pacing; a send's own is in the outbox
 
 
 @dataclass(frozen=True)
@@ -62,75 +60,6 @@ class Result:
         """Equal for two runs in which the bot made the same calls at the same times."""
         calls = [(c.method, c.params, c.at, c.fault) for c in self.cast.telegram.log]
         return hashlib.sha256(repr(calls).encode()).hexdigest()[:16]
-
-
-class Simulation:
-    def __init__(self, cast: Cast, path: Path, random: Random, **settings: Any) -> None:
-        self.cast, self.random, self.clock = cast, random, cast.telegram.clock
-        fixed = {
-            "bot_token": cast.telegram.token,
-            "telegram_url": "http://127.0.0.1:9",  # never dialled: calls go to the transport
-            "owner_ids": (COACH_ID,),
-            "data_dir": path,
-            "health_listen": None,
-            "backup_days": 0,
-        }
-        self.machine = Machine(Settings.only(**fixed, **settings), cast.telegram, random)
-        self.world: World
-
-    @asynccontextmanager
-    async def running(self) -> AsyncIterator[World]:
-        folder = self.machine.settings.folder
-        is_new = not folder.database.exists()
-        self.machine.start()
-        await self.machine.run_until_idle()
-        if is_new:
-            add_witness(folder)
-        self.world = World(self.cast, folder, self._settle)
-        try:
-            yield self.world
-        finally:
-            await self.machine.halt()
-            self.world.close()
-
-    async def storm(self, weather: Weather, steps: int) -> None:
-        machine, random = self.machine, self.random
-        machine.weather = weather
-        for _ in range(steps):
-            for _ in range(random.choice((1, 1, 1, 1, 2, 3))):
-                self.cast.act(random)
-            await self._run()
-            if random.random() < 0.7:
-                machine.release()
-            (seconds,) = random.choices((0, 2, 10, 200, 5 * 3600), (20, 40, 30, 4, 2))
-            self.clock.advance(seconds)
-            if seconds > LONGEST_BACKOFF and not machine.held:
-                machine.loop.seconds += 26  # the long poll comes back empty
-            if machine.process is None and random.random() < 0.7:
-                machine.start()
-            await self._run()
-        machine.weather = Weather()
-        machine.release()
-        await self._run()
-        if machine.process is None:
-            machine.start()
-
-    async def _run(self) -> None:
-        if await self.machine.run_until_idle():
-            self.world.note_crash()
-
-    async def _settle(self) -> None:
-        """Time passes only for what waits for it, so no later timer can hide a lost wake-up."""
-        for _ in range(1000):
-            await self._run()
-            if not (backlog := self.world.backlog()):
-                return
-            now, due = self.clock.now(), self.clock.next_due()
-            latest = max(self.world.tx.outbox.next_due(now) or 0, now + LONGEST_BACKOFF)
-            if due is None or due > latest:
-                break
-            self.clock.advance_to(due)
-        raise Stalled(f"left in the queues: {backlog} {self.world.tx.outbox.all()}")
 
 
 def simulate(seed: int, weather: Weather | None = None, steps: int | None = None) -> Result:

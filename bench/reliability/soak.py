@@ -13,12 +13,14 @@ from pathlib import Path
 from random import Random
 
 from bench.reliability import calm
+from bench.reliability.cast import Cast
 from bench.reliability.checks import Verdict, judge
-from bench.reliability.people import Cast
 from bench.reliability.simulate import report
 from bench.reliability.world import Stalled, World, add_witness
 from fakes.telegram.server import FakeTelegram
 from kkini.sandbox import COACH_ID
+from lifecycle.policy import Policy
+from lifecycle.store.database import Store
 from lifecycle.store.folder import Folder
 from tests.process import kkini
 
@@ -43,9 +45,8 @@ class Soak:
     async def run(self, kills: int) -> Verdict:
         self.url = await self.telegram.start()
         try:
-            async with self._process():
-                await self._until_polling()
-            add_witness(self.folder)
+            async with Store.open(self.folder, Policy()):
+                add_witness(self.folder)
             self.world = World(self.cast, self.folder, self._settle)
             try:
                 return await self._storm_and_calm(kills)

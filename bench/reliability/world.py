@@ -5,7 +5,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import closing
 from dataclasses import dataclass
 
-from bench.reliability.people import Cast, Customer
+from bench.reliability.cast import Cast
+from bench.reliability.customer import Customer
 from lifecycle.policy import Policy
 from lifecycle.state import Lifecycle
 from lifecycle.store.database import connect_read_only
