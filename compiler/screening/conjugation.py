@@ -14,7 +14,8 @@ _MERGED = {
 
 def conjugate(stem: str) -> list[str]:
     """How the stem's last syllables are written before any ending: 아프, 아픈, 아파, 아팠, ..."""
-    head, (initial, vowel, *final) = stem[:-1], unicodedata.normalize("NFD", stem[-1])
+    head = stem[:-1]
+    initial, vowel, *final = list(unicodedata.normalize("NFD", stem[-1]))
     if final not in ([], [_RIEUL]):
         raise ValueError(f"{stem!r} ends in a consonant that no ending merges with: drop the '-'")
     shapes = [head + initial + vowel + ending for ending in _FINALS]

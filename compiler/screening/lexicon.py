@@ -34,6 +34,7 @@ class Lexicon:
         """One scan finds the cues; only a phrase whose cue is there is tried."""
         text = self.speller.respell(message)
         seen: set[str] = set()
+        searched: dict[Pattern, list[int]] = {}
         for start in map(re.Match.start, _CUE_START.finditer(text)):
             if start >= _REACH_CHARS:  # words pasted over and over need only one reading
                 surroundings = text[start - _REACH_CHARS : start + _REACH_CHARS]
@@ -45,7 +46,7 @@ class Lexicon:
                     break
                 for phrase in self._by_cue.get(opening, ()):
                     if rest := phrase.rest.regex.match(text, start if phrase.whole else end):
-                        yield phrase.rule, Mention(text, start, rest.end())
+                        yield phrase.rule, Mention(text, start, rest.end(), searched)
 
 
 class _Reader:

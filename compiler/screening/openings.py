@@ -2,7 +2,7 @@
 
 import re
 
-_LONGEST = 7
+_LONGEST = 5
 _PIECE = re.compile(r"\(\?<?[=!]|\[[^\]]*\]|\{[0-9,]+\}\??|\\.|.")
 _PLAIN = re.compile(r"[\w,]|\[[\w,]+\]")
 _STOP = "\0"  # ends an opening that cannot be spelled any further

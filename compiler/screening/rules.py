@@ -1,8 +1,9 @@
 """What the vocabulary is made of: rules that raise a signal, and excuses that take it back."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from compiler.screening.notation import EDGE, to_regex
@@ -49,10 +50,20 @@ class Pattern:
 
     def around(self, mention: "Mention") -> Iterator["Mention"]:
         """Where these words stand on either side of the mention, and not in it."""
+        if len(mention.text) > 2 * MESSAGE_CHARS and not self._may_be_around(mention):
+            return
         before = max(0, mention.start - MESSAGE_CHARS), mention.start
         for start, end in (before, (mention.end, mention.end + MESSAGE_CHARS)):
             for found in self._whole_words.finditer(mention.text, start, end):
                 yield Mention(mention.text, *found.span())
+
+    def _may_be_around(self, mention: "Mention") -> bool:
+        """A long message is searched once, and not again for each of its mentions."""
+        if self not in mention.searched:
+            mention.searched[self] = [f.start() for f in self._whole_words.finditer(mention.text)]
+        starts = mention.searched[self]
+        first = bisect_left(starts, mention.start - MESSAGE_CHARS)
+        return first < bisect_left(starts, mention.end + MESSAGE_CHARS)
 
     def shares_sentence(self, mention: "Mention") -> bool:
         start, end = max(0, mention.start - NEARBY_CHARS), mention.end + NEARBY_CHARS
@@ -72,6 +83,7 @@ class Mention:
     text: str
     start: int
     end: int
+    searched: dict[Pattern, list[int]] = field(default_factory=dict)  # shared by one message
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ def test_a_pattern_is_looked_for_by_its_first_plain_letters():
         "abd",
         "acd",
         "f",
-        "abcdefg",
+        "abcde",
     }
     with pytest.raises(ValueError, match="plain letter"):
         openings("a|[0-9]b")
@@ -118,6 +118,7 @@ def test_two_hints_are_danger_in_either_order_and_neither_is_alone(one, other):
     assert not is_danger(other)
     assert is_danger(f"{one} {other}")
     assert is_danger(f"{other} {one}")
+    assert is_danger(f"{'rice, ' * 100}{one} {other}")
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
