@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable, Coroutine, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -40,6 +40,7 @@ class Sandbox:
         *,
         model: httpx.AsyncBaseTransport | None = None,
         build: str = Policy.build,
+        executor: Executor | None = None,
         **settings: Any,
     ) -> None:
         """`settings` are fields of `Settings`. The environment and `.env` are not read."""
@@ -59,7 +60,7 @@ class Sandbox:
         )
         self.service: Service
         self.running: asyncio.Task[None] | None = None
-        self._executor = ThreadPoolExecutor(1)
+        self._executor = executor or ThreadPoolExecutor(1)
         self._outside = Outside(self.clock, telegram.transport(), model, self._executor)
 
     async def __aenter__(self) -> Self:

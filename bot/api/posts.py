@@ -32,6 +32,7 @@ class Post:
     text: str = ""
     buttons: Sequence[Sequence[Button]] = ()
     titled: bool = True  # the first of several lines is bold
+    headings: Sequence[str] = ()  # further lines that are bold
     on_reply: Action | None = None
     asks_for_reply: bool = False
     media: Sequence[Json] = ()  # files that Telegram already has; several photos are an album
@@ -59,9 +60,8 @@ def calls(
     parts = split(text)
     for number, part in enumerate(parts, 1):
         params = common | {"text": part, "link_preview_options": {"is_disabled": True}}
-        if post.titled and number == 1 and "\n" in part:
-            title = len(part.partition("\n")[0].encode("utf-16-le")) // 2
-            params["entities"] = [{"type": "bold", "offset": 0, "length": title}]
+        if bold := list(_bold(part, post.titled and number == 1 and "\n" in part, post.headings)):
+            params["entities"] = bold
         if number == len(parts) and (markup := _markup(post)):
             params["reply_markup"] = markup
         if edit is None:
@@ -69,6 +69,15 @@ def calls(
         elif number == len(parts):
             params.pop("disable_notification", None)
             yield "editMessageText", params | {"message_id": edit}
+
+
+def _bold(text: str, titled: bool, headings: Sequence[str]) -> Iterator[Json]:
+    offset = 0
+    for line in text.split("\n"):
+        length = len(line.encode("utf-16-le")) // 2
+        if (titled and offset == 0) or line in headings:
+            yield {"type": "bold", "offset": offset, "length": length}
+        offset += length + 1
 
 
 def _is_round(post: Post) -> bool:

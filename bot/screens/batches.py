@@ -72,7 +72,8 @@ def batch(scene: Scene) -> Post | None:
     text = paragraphs(scene.say("batch", count=len(members)), *(part for *_, part in fitting), foot)
     label = scene.say("button.approve_batch", count=len(members))
     buttons = [[scene.button("approve_batch", label, members=members)], [scene.button("next_card")]]
-    return Post(text, buttons, on_reply=scene.action("reply_to_batch"))
+    headings = [_heading(scene, life, cycle) for life, cycle, _ in fitting]
+    return Post(text, buttons, headings=headings, on_reply=scene.action("reply_to_batch"))
 
 
 @action("coach")

@@ -106,7 +106,7 @@ def _save(turn: Turn, day: date, entry: Entry, *, corrects: bool, echo: bool) ->
     elif entry.photo and not entry.values:
         turn.show("notice", once=True, key="photo_saved", values={})
     elif echo:
-        said = {"day": str(day), "values": entry.values, "message": entry.message_id}
+        said: Json = {"day": str(day), "values": entry.values, "message": entry.message_id}
         turn.show("checkin_saved", corrects=corrects, **said)
     if entry.photo and life.blocker:  # no card will bring it for now
         desk.show_photos(tx, life, [day])

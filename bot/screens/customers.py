@@ -86,7 +86,7 @@ def customer_page(scene: Scene) -> Post:
     text = paragraphs(
         lines(life.name, status(scene, life), _local_time(scene)),
         life.profile and restrictions(scene, profile_of(tx, life)),
-        life.targets and describe_targets(targets_of(tx, life), scene.language),
+        life.targets and "🎯 " + describe_targets(targets_of(tx, life), scene.language),
         lines(
             scene.say("limited") if life.limited else None,
             None if life.numbers else scene.say("no_numbers"),

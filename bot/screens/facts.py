@@ -35,7 +35,7 @@ def restrictions(words: Words, profile: Json) -> str:
 def against_targets(words: Words, log: DayLog, targets: Targets) -> str:
     """Weight and intake on one line."""
     values = log.values
-    weight = f"{values['weight_kg']}kg" if "weight_kg" in values else None
+    weight = f"⚖️ {values['weight_kg']}kg" if "weight_kg" in values else None
     intake = [
         words.say(f"against.{name}", value=values[name], target=getattr(targets, name))
         for name in FLOORS

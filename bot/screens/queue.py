@@ -64,7 +64,8 @@ def _in(scene: Scene, phases: Iterable[Phase]) -> list[Lifecycle]:
 def _section(scene: Scene, key: str, names: list[str]) -> str | None:
     each = [name if times == 1 else f"{name} ×{times}" for name, times in Counter(names).items()]
     shown = ", ".join(each[:NAMES_SHOWN]) + (", …" if len(each) > NAMES_SHOWN else "")
-    return lines(scene.say(f"queue.{key}", count=len(names)), shown) if names else None
+    legend = scene.say("queue.legend") if "👀 " in shown else None
+    return lines(scene.say(f"queue.{key}", count=len(names)), shown, legend) if names else None
 
 
 def _decisions(scene: Scene) -> Iterator[tuple[str, str, Button]]:

@@ -48,9 +48,10 @@ def make_app(
     next_day: Callable[[], None],
     language: Language,
     timezone: str = "Asia/Seoul",
+    picture: Callable[[bytes], Awaitable[bytes]] | None = None,
 ) -> web.Application:
     """Call `changed.notify()` after a commit, and the page asks for `status` again."""
-    page = _Page(telegram, coach, customers, status, changed, next_day, language, timezone)
+    page = _Page(telegram, coach, customers, status, changed, next_day, language, timezone, picture)
     app = web.Application(middlewares=[_only_this_machine])
     app.add_routes(
         [
@@ -103,6 +104,7 @@ class _Page:
     next_day: Callable[[], None]
     language: Language
     timezone: str
+    picture: Callable[[bytes], Awaitable[bytes]] | None
     closed: bool = False
 
     async def index(self, request: web.Request) -> web.FileResponse:
@@ -143,8 +145,9 @@ class _Page:
         if file is None:
             raise web.HTTPNotFound(text="That message has no file.")
         if file.kind == "photo":
-            image = "image/png" if file.data.startswith(b"\x89PNG") else "image/jpeg"
-            return web.Response(body=file.data, content_type=image)
+            data = await self.picture(file.data) if self.picture else file.data
+            image = "image/png" if data.startswith(b"\x89PNG") else "image/jpeg"
+            return web.Response(body=data, content_type=image)
         download = f"attachment; filename*=UTF-8''{quote(file.name)}"
         return web.Response(body=file.data, headers={"Content-Disposition": download})
 

@@ -40,7 +40,7 @@ function attachment(message, phone) {
   const href = `/chats/${phone.id}/files/${message.id}`;
   const label = words[`kind.${message.kind}`];
   if (message.kind === "photo") {
-    const image = element("img", { src: href, alt: label, onload: () => phone.keepAtEnd() });
+    const image = element("img", { loading: "lazy", src: href, alt: label, onload: () => phone.keepAtEnd() });
     return element("a", { href, target: "_blank" }, image);
   }
   return element("a", { href, className: "file" }, icon("file"), message.kind === "document" ? message.fileName : label);

@@ -52,6 +52,7 @@ function offerCustomers({ picker, name }) {
 
 document.documentElement.lang = setup.language;
 translate(document);
+if (setup.customers.length > 1) byId("tagline").textContent = words.practice;
 byId("steps").append(...setup.steps.map((step) =>
   element("li", { id: `step-${step}` }, element("span", {}, words[`step.${step}`]))));
 byId("next-day").onclick = () => post("/next-day");
