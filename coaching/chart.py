@@ -37,6 +37,7 @@ def draw_progress(
     target_kcal: int | None,
     goal_kg: str | None,
     numbers: bool = True,
+    prior_kcal: float | None = None,
 ) -> bytes:
     """A PNG of the last 90 days, for a phone. Without `numbers` it shows shapes and dates only."""
     from matplotlib.figure import Figure
@@ -50,16 +51,18 @@ def draw_progress(
         _Panel(axes, language, numbers, first, last)
         for axes in figure.subplots(2, height_ratios=(3, 2))
     )
-    _draw_weight(above, days, goal_kg)
+    _draw_weight(above, days, goal_kg, prior_kcal)
     _draw_intake(below, shown, target_kcal)
     png = io.BytesIO()
     figure.savefig(png, format="png", metadata={"Software": None})
     return png.getvalue()
 
 
-def _draw_weight(panel: "_Panel", days: Sequence[Day], goal_kg: str | None) -> None:
+def _draw_weight(
+    panel: "_Panel", days: Sequence[Day], goal_kg: str | None, prior_kcal: float | None
+) -> None:
     # Earlier days are not drawn, but the trend has learnt from them.
-    trend = {point.on.toordinal(): point.trend_kg for point in estimate(days)}
+    trend = {point.on.toordinal(): point.trend_kg for point in estimate(days, prior_kcal)}
     weights = {day.on.toordinal(): kg for day in days if (kg := weight_of(day))}
     weights = {at: kg for at, kg in weights.items() if at >= panel.first}
     panel.title("weight", "weight_kg")

@@ -41,6 +41,7 @@ def chart(scene: Scene) -> Post:
         target_kcal=None if life.holds and scene.for_customer else targets.calories_kcal,
         goal_kg=None if life.limited or life.holds else profile_of(tx, life)["target_weight_kg"],
         numbers=numbers,
+        prior_kcal=targets.expenditure_kcal,
     )
     caption = lines(
         scene.about_them("chart"), trend_line(scene, days, targets) if numbers else None
