@@ -71,3 +71,12 @@ simulate: .venv/.run
 
 soak: .venv/.run
 	$(BIN)/python -m bench.reliability.soak $(ARGS)
+
+.PHONY: bench
+
+bench: .venv/.bench
+	$(BIN)/python -m bench.speed $(ARGS)
+
+.venv/.bench: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check -c requirements.txt -e '.[bench]'
+	@touch $@ .venv/.run
