@@ -17,8 +17,8 @@ from fakes.model import FakeModel
 from fakes.telegram.people import User
 from lifecycle.store import backups
 
-OTHERS = 10
-THINK_SECONDS = 0.1  # on average, so under 100 updates a second: busy, and far from saturated
+OTHERS = 5
+THINK_SECONDS = 0.16  # on average: about the 30 replies a second that Telegram allows
 CALM = "Nothing"
 HELD_DRAFTS = 3
 
