@@ -6,7 +6,7 @@ from compiler.vocabulary import Cues
 
 _CUES = Cues("choices", "questions")
 _SENTENCE_END = re.compile(
-    r"(?<=[?!\n])|(?<=[.,])(?!\d)|(?:(?<=[^필중]요)|(?<=니다)|(?<=[는인은]데))(?= )"
+    r"(?=\()|(?<=[?!\n])|(?<=[.,])(?!\d)|(?:(?<=[^필중]요)|(?<=니다)|(?<=[는인은]데))(?= )"
     r"|(?<= )(?=근데|그런데|but |why |btw )"
 )
 _MAY_ASK = re.compile(

@@ -9,7 +9,8 @@ from compiler.numerals import spelled_out
 from compiler.quantities import CUES
 from compiler.reading import Unclear
 from compiler.reasons import Ask
-from compiler.text import respell
+from compiler.spelling import respell
+from compiler.stance import Place
 from compiler.vocabulary import patterns
 
 _GAP = r"(?: ?[./,-] ?| )"
@@ -65,7 +66,7 @@ def date_parts(text: str, language: Language) -> DateParts:
     last_end, corrected = 0, False
     for match in sorted(_mentions(text), key=re.Match.start):
         gap, last_end = text[last_end : match.start()], match.end()
-        if parts and CUES.denied_before.search(gap):
+        if parts and (CUES.denied_before.search(gap) or Place.between(gap, "").is_theirs):
             continue
         corrected |= bool(parts and CUES.correction.search(gap))
         for part, value in _parts(match, language).items():

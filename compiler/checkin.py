@@ -1,6 +1,5 @@
 """A day's check-in, from one line or item by item."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -9,6 +8,7 @@ from decimal import Decimal
 from compiler.asking_back import without_questions
 from compiler.catalogue import Language
 from compiler.checkin_day import day_of, without_date
+from compiler.checkin_note import note_of
 from compiler.digests import Json
 from compiler.issues import Issue
 from compiler.numerals import decimal_text, with_digits
@@ -16,11 +16,13 @@ from compiler.quantities import Quantity, quantities
 from compiler.readers import day_words, figures
 from compiler.readers.body import LIKELY_POUNDS
 from compiler.readers.items import ITEMS, value_of
-from compiler.readers.labels import FOREIGN, REST
+from compiler.readers.labels import REST
+from compiler.readers.plans import without_plans
 from compiler.reading import Unclear
 from compiler.reasons import Ask
-from compiler.text import fold, is_too_long, plain, respell
-from compiler.vocabulary import Cues, patterns
+from compiler.spelling import respell
+from compiler.text import fold, is_too_long, opening, plain
+from compiler.vocabulary import Cues
 
 CHECKIN_FIELDS = (
     "weight_kg",
@@ -42,8 +44,6 @@ CHECKIN_FIELDS = (
 WEIGHT_JUMP = Decimal("0.05")  # from the nearest recent weight; water alone moves it by 2 or 3%
 
 _CUES = Cues("checkin", "cues")
-_PART_END = re.compile(r"(?<=\n)|(?<=[.,!?/;] )|(?<=[가-힣][요고] )|(?<=니다 )|(?<=는데 )")
-_SENTENCE_END = re.compile(r"\n|(?<=[.!?]) |[,/;] ")
 
 
 @dataclass(frozen=True)
@@ -101,10 +101,8 @@ def read_checkin(
     text: str, *, language: Language, today: date, recent_weights: Sequence[str] = ()
 ) -> Checkin:
     sheet = _Sheet(language, recent_weights)
-    if is_too_long(text):  # a letter to the coach, who gets all of it
-        sheet.enter_word("note", fold(text))
-        return sheet.checkin(today)
-    words = plain(text)
+    start, rest = opening(text)
+    words = plain(start)
     _read_items(_record(without_date(words)), sheet)
     day = today
     if sheet.values or sheet.asks:
@@ -114,7 +112,8 @@ def read_checkin(
             # Figures filed under the wrong day would overwrite that day's own.
             sheet = _Sheet(language, recent_weights)
             sheet.asks["day"] = unclear.reason
-    sheet.enter_word("note", (_note(text) if sheet.values else fold(text)) or None)
+    note = note_of(start) if sheet.values and not rest else text
+    sheet.enter_word("note", fold(note) or None)
     return sheet.checkin(day)
 
 
@@ -137,9 +136,7 @@ def read_item(
 def _record(words: str) -> str:
     """The words that record the day: no note, no questions and no plans."""
     words = without_questions(_CUES.note.split(words, maxsplit=1)[0])
-    if _CUES.planned.search(words):
-        words = "".join(part for part in _PART_END.split(words) if not _CUES.planned.search(part))
-    return respell(with_digits(words), "checkin")
+    return without_plans(respell(with_digits(words), "checkin"))
 
 
 def _read_items(words: str, sheet: _Sheet) -> None:
@@ -154,20 +151,22 @@ def _read_items(words: str, sheet: _Sheet) -> None:
         sheet.values["sleep_hours"] = decimal_text(
             (int(night["up"]) - int(night["bed"])) % 12 + half
         )
+        sheet.asks.pop("sleep_hours", None)
     sheet.enter_word("digestion", day_words.digestion(words))
     sheet.enter_word("stress", day_words.stress(words))
-    if "stress" not in sheet.values and day_words.is_stress_scored(words):
-        sheet.asks["stress"] = Ask.UNREADABLE
     sheet.enter_word("exercise_kind", day_words.exercise_kind({kind for kind, _ in done}))
     if sheet.values.get("exercise_minutes") == 0:
         sheet.values.setdefault("exercise_kind", "none")
+    if sheet.values or day_words.is_stress_scored(words):
+        for item in day_words.topics(words) - sheet.values.keys():
+            sheet.asks[item] = Ask.UNREADABLE
 
 
 def _read_one(item: str, words: str, sheet: _Sheet) -> None:
     if item in ITEMS:
         units = ITEMS[item].units
         if candidates := [q for q in quantities(words) if q.kind in units]:
-            sheet.enter_figure(item, candidates)
+            sheet.enter_figure(item, figures.standing(item, candidates))
         elif item == "exercise_minutes" and _CUES.bare_no.search(words):
             sheet.values[item] = 0
     elif item == "digestion":
@@ -178,20 +177,3 @@ def _read_one(item: str, words: str, sheet: _Sheet) -> None:
     else:
         kind = day_words.exercise_kind({kind for kind, _ in day_words.activities(words)})
         sheet.enter_word(item, kind or ("none" if _CUES.bare_no.search(words) else None))
-
-
-def _note(text: str) -> str:
-    """The sentences that say more than their items, as they were typed."""
-    return " ".join(filter(_says_more, map(fold, _SENTENCE_END.split(text))))
-
-
-def _says_more(sentence: str) -> bool:
-    words = respell(with_digits(without_date(plain(sentence))), "checkin")
-    for quantity in reversed(quantities(words)):
-        words = f"{words[: quantity.start]} 0 {words[quantity.end :]}"
-    words = _CUES.macros.sub(" ", words)
-    for section in ("exercise", "digestion", "labels", "stress"):
-        for name, spelling in patterns("checkin", section).items():
-            words = spelling.sub(" ", words) if name != FOREIGN else words
-    left = re.findall(r"[^\W\d]", _CUES.small_words.sub("", words))
-    return len(left) > (3 if words.isascii() else 2)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from compiler.lexicon import UNKNOWN, Lexicon, Sense, Token
-from compiler.text import respell
+from compiler.spelling import respell
 from compiler.vocabulary import phrases
 
 Clause = list[Token]

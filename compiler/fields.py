@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from compiler.readers import body, dates
 from compiler.readers.choices import one_of
-from compiler.readers.foods import food_list
+from compiler.readers.foods import food_list, read_long_list
 from compiler.readers.free_text import read_free_text
 from compiler.readers.health import denial_or_hold
 from compiler.readers.meals import read_meal_count
 from compiler.readers.preferences import read_preferences
 from compiler.reading import Answer, Reading, Setting, Unclear
 from compiler.reasons import Ask, Hold
+from compiler.restrictions import RESTRICTING_FIELDS
 from compiler.text import MAX_TEXT_LENGTH, fold, is_too_long
 
 
@@ -27,6 +28,8 @@ class FieldSpec:
             if is_too_long(text):
                 if self.reader is read_free_text and len(text) <= MAX_TEXT_LENGTH:
                     return Reading(fold(text))
+                if self.name in RESTRICTING_FIELDS:
+                    return read_long_list(self.name, text)
                 raise Unclear(Ask.TOO_LONG)
             return self.reader(Answer(text), setting)
         except Unclear as unclear:

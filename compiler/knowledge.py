@@ -63,6 +63,7 @@ def all_covered(items: Iterable[str]) -> frozenset[str]:
     return frozenset[str]().union(*({i} if i.startswith(OTHER) else covered(i) for i in items))
 
 
+@cache
 def declared_as(food: str) -> str | None:
     """The group under which labels declare this food, if they do not name it alone."""
     groups: dict[str, str] = table("foods")["declared_as"]

@@ -37,13 +37,7 @@ class _Node:
     ending: Sense | None = None
 
 
-class _Step(NamedTuple):
-    cost: int
-    end: int
-    sense: Sense
-    is_ending: bool
-
-
+_Step = tuple[int, int, Sense, bool]  # cost, end, sense, is_ending; a plain tuple is quickest
 Entries = Iterable[tuple[str, Sense]]
 _LEFT_OVER, _NUMBER = Sense(UNKNOWN), Sense("number")
 
@@ -72,7 +66,7 @@ class Lexicon:
         found = list(_ATOM.finditer(text))
         atoms = [atom[0] for atom in found]
         attached = [at > 0 and text[at - 1 : at + 1].isalnum() for at in map(re.Match.start, found)]
-        best = [_Step(0, 0, _LEFT_OVER, False)] * (len(atoms) + 1)
+        best: list[_Step] = [(0, 0, _LEFT_OVER, False)] * (len(atoms) + 1)
         for at in reversed(range(len(atoms))):
             best[at] = self._cheapest(atoms, attached, best, at)
         at = 0
@@ -86,13 +80,13 @@ class Lexicon:
         self, atoms: list[str], attached: list[bool], best: list[_Step], at: int
     ) -> _Step:
         sense = _NUMBER if atoms[at][0].isdigit() else _LEFT_OVER
-        cheapest = (best[at + 1].cost + _UNKNOWN_COST, at + 1, sense, False)
+        cheapest = (best[at + 1][0] + _UNKNOWN_COST, at + 1, sense, False)
         node: _Node | None = self._root
         end, spaces = at, 0
         while node and end < len(atoms) and (node := node.children.get(atoms[end])):
             spaces += end > at and not attached[end]
             end += 1
-            rest = best[end].cost + spaces * _SPACE_COST
+            rest = best[end][0] + spaces * _SPACE_COST
             if spaces and end < len(atoms) and attached[end] and not attached[end - 1]:
                 rest += _SPACE_COST  # it would take just the first letter of the next word
             if (
@@ -102,7 +96,7 @@ class Lexicon:
                 cheapest = (cost, end, node.word, False)
             if node.ending and attached[at] and rest + _ENDING_COST <= cheapest[0]:
                 cheapest = (rest + _ENDING_COST, end, node.ending, True)
-        return _Step(*cheapest)
+        return cheapest
 
 
 def _join_unknown(text: str, tokens: Iterable[Token]) -> Iterator[Token]:

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from compiler.text import respell
+from compiler.spelling import respell
 from compiler.vocabulary import Cues, table
 
 _WORDS = table("numerals")
@@ -31,7 +31,7 @@ _SINO_NUMBER = re.compile(
     rf"(?:(?<=[천백])\d{{1,3}}|(?<=십)\d(?!\d)|{_ONES}| {_ONES}(?={_UNIT}|요|점|$))?)"
     rf"(?: ?[점쩜] ?(?P<fraction>{_ONES}))?"
 )
-_SINO_DIGITS = re.compile(rf"(?<![가-힣]){_DIGIT}{{2,8}}?(?=이?요|입니|년|{_UNIT}|[^가-힣]|$)")
+_SINO_DIGITS = re.compile(rf"(?<![가-힣\d]){_DIGIT}{{2,8}}?(?=이?요|입니|년|{_UNIT}|[^가-힣]|$)")
 _SINO_SINGLE = re.compile(
     rf"(?<![^\s년월])({_DIGIT})(?: ?[점쩜] ?({_DIGIT}))?(?= ?(?:{_UNIT})|(?<=월 .)일|(?<=월.)일)"
 )
@@ -50,12 +50,14 @@ _ENGLISH_WORD = rf"(?:{_any_of(_ENGLISH)})\b"
 _ENGLISH_NUMBER = re.compile(
     rf"\b{_ENGLISH_WORD}(?:(?: |(?<=hundred) and |(?<=thousand) and ){_ENGLISH_WORD})*"
 )
+_HAS_DIGIT = re.compile(r"\d")
 _HAS_NUMBER_WORD = re.compile(f"{_DIGIT}|[천백십]")
 
 
 def with_digits(text: str) -> str:
     """`text` is plain. A number that could be read two ways comes out as a range."""
-    return respell(spelled_out(text), "digits")
+    text = spelled_out(text)
+    return respell(text, "digits") if _HAS_DIGIT.search(text) else text
 
 
 def spelled_out(text: str) -> str:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cached_property
 from itertools import pairwise
 
 from compiler.reading import Unclear
 from compiler.reasons import Ask
+from compiler.stance import Place
 from compiler.vocabulary import Cues, patterns, table
 
 CUES = Cues("quantities", "cues")
@@ -44,10 +46,14 @@ class Quantity:
     def value(self) -> Decimal:
         return tenths(self.exact) if self.unit in _CONVERSIONS else self.number
 
-    @property
+    @cached_property
     def lead(self) -> str:
         """The words before it, in its own clause."""
         return CUES.boundary.split(self.before)[-1]
+
+    @cached_property
+    def place(self) -> Place:
+        return Place.between(self.before, self.after)
 
 
 def tenths(value: Decimal) -> Decimal:
@@ -140,6 +146,16 @@ def settle(candidates: Sequence[Quantity]) -> Quantity:
     return chosen
 
 
+def stated(quantity: Quantity, field: str) -> Quantity:
+    """The figure, if it is given as a fact about the writer today, in words that are known."""
+    place = quantity.place
+    # A grown height that was measured last year still holds.
+    is_fact = place.is_fact or (field == "height" and place.is_past and not place.says_was)
+    if not is_fact or place.has_changed or not place.is_governed(field):
+        raise Unclear(Ask.UNREADABLE)
+    return quantity
+
+
 def _is_denied(quantity: Quantity) -> bool:
     return bool(
         CUES.denied_before.search(quantity.before) or CUES.denied_after.match(quantity.after)
@@ -152,7 +168,8 @@ def _corrected(candidates: Sequence[Quantity]) -> Sequence[Quantity]:
         candidates = candidates[:-1] or candidates
     for at in reversed(range(1, len(candidates))):
         first, second = candidates[at - 1 : at + 1]
-        if is_range(first, second) and not _agree(first, second):
+        is_either = is_range(first, second) or CUES.either.search(second.before)
+        if is_either and not _agree(first, second):
             raise Unclear(Ask.AMBIGUOUS)
         is_corrected = CUES.correction.search(second.before) or CUES.corrected_after.match(
             second.after
@@ -163,6 +180,7 @@ def _corrected(candidates: Sequence[Quantity]) -> Sequence[Quantity]:
 
 
 def _narrowed(candidates: Sequence[Quantity]) -> Sequence[Quantity]:
+    candidates = prefer(candidates, lambda q: not (q.place.is_theirs or q.place.is_rejected))
     candidates = prefer(candidates, is_now)
     candidates = prefer(candidates, lambda q: not is_vague(q))
     return prefer(candidates, lambda q: not is_past(q))

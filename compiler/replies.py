@@ -7,7 +7,7 @@ from compiler.readers.foods import certain_words
 from compiler.reading import Answer, Context, Reading, Setting
 from compiler.reasons import Ask, Hold
 from compiler.restrictions import RESTRICTING_FIELDS
-from compiler.text import MAX_TEXT_LENGTH, is_too_long
+from compiler.text import is_too_long
 
 # Whether a text says anything about its field does not depend on the day or on other answers.
 _ANY_DAY = date(2030, 1, 1)
@@ -36,7 +36,7 @@ def amend(field: str, previous: str, addition: str) -> str:
 def clarify(field: str, previous: str, reply: str) -> str:
     """A reply replaces the answer, unless it only completes it: 93년생, then 3월 4일."""
     if field in RESTRICTING_FIELDS:
-        certain = certain_words(Answer(previous[:MAX_TEXT_LENGTH]))
+        certain = certain_words(previous)
         return "\n".join([*dict.fromkeys(certain), reply])
     both = f"{previous} {reply}"
     if FIELDS[field].sensitive:

@@ -19,10 +19,13 @@ from compiler.knowledge import (
     with_short_foods,
 )
 from compiler.lexicon import Lexicon, Sense, Token
-from compiler.text import plain, respell
+from compiler.spelling import respell
+from compiler.text import plain
 from compiler.vocabulary import phrases, table
 
 RESTRICTING_FIELDS = ("allergies", "intolerances", "religious_ethical_exclusions")
+
+_RARE = re.compile("[\u2100-\u312f\u3190-\uabff\ud7b0-\ufdff\U00010000-\U0010ffff]")
 
 Profile = Mapping[str, Any]
 
@@ -67,12 +70,22 @@ def conflicts(text: str, profile: Profile, *, dislikes: bool = False) -> tuple[C
     if not restrictions and not disliked:
         return ()
     text = respell(plain(text), "homonyms")
-    tokens = with_short_foods(_lexicon().scan(text))
-    foods = [token for token in tokens if token.ids and token.kind != DIET]
+    foods = [token for token in _foods_in(text) if token.kind != DIET]
     found = [conflict for item in restrictions for conflict in _against(item, text, foods)]
     # A trace of a disliked food harms nobody.
     found += [c for item in disliked for c in _against(item, text, foods) if not c.hidden]
     return tuple(dict.fromkeys(found))
+
+
+def named_foods(text: str) -> list[Token]:
+    """Every food and diet in a text of any length, whatever is said of it."""
+    # A picture or a ligature is spelled out in many letters, so each is read just once.
+    rare = " ".join(dict.fromkeys(_RARE.findall(text)))
+    return _foods_in(respell(plain(f"{_RARE.sub(' ', text)} {rare}"), "homonyms"))
+
+
+def _foods_in(words: str) -> list[Token]:
+    return [token for token in with_short_foods(_lexicon().scan(words)) if token.ids]
 
 
 def _items(profile: Profile, fields: Iterable[str]) -> list[str]:

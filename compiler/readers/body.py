@@ -4,16 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise
 
 from compiler.numerals import decimal_text, with_digits
-from compiler.quantities import CUES, Quantity, is_now, is_range, prefer, quantities, settle, tenths
+from compiler.quantities import CUES, Quantity, is_range, prefer, quantities, settle, stated, tenths
 from compiler.reading import Answer, Reading, Setting, Unclear
 from compiler.reasons import Ask
-from compiler.text import respell
+from compiler.spelling import respell
 from compiler.vocabulary import Cues
 
 HEIGHT_CM = (100, 250)
 WEIGHT_KG = (25, 300)
+LARGEST_CHANGE_KG = 40
 LIKELY_POUNDS = 130  # from here up, a bare number in English is more often pounds than kilograms
 
 _HEIGHT = Cues("quantities", "height")
@@ -25,7 +27,10 @@ _PLAIN_DECIMAL = re.compile(r"\s*\d+(\.\d+)?\s*")
 def read_height(answer: Answer, setting: Setting) -> Reading:
     found = quantities(respell(with_digits(answer.statement), "height"))
     heights = [_in_metres_if_small(q) for q in _of_kind(found, "cm", _HEIGHT)]
-    return Reading(_within(_the_one(heights, found, HEIGHT_CM).value, HEIGHT_CM))
+    height = stated(_the_one(heights, found, HEIGHT_CM), "height")
+    if _HEIGHT.propped.search(height.before[-10:] + height.place.after):
+        raise Unclear(Ask.UNREADABLE)
+    return Reading(_within(_unadjusted(height, found).value, HEIGHT_CM))
 
 
 def read_weight(answer: Answer, setting: Setting) -> Reading:
@@ -38,16 +43,23 @@ def read_weight(answer: Answer, setting: Setting) -> Reading:
 def read_target_weight(answer: Answer, setting: Setting) -> Reading:
     words = with_digits(answer.statement)
     found = quantities(words)
-    weights = [q for q in found if q.kind in ("kg", None)]
+    # The "one" of "I haven't got one" is no weight.
+    weights = [q for q in found if q.kind in ("kg", None) and (q.unit or q.number != 1)]
     if not weights:
         return _target_in_words(words, setting)
     if not _PLAIN_DECIMAL.fullmatch(answer.text) and _weighs_in_pounds(setting):
         weights = [replace(q, unit=q.unit or "lb") for q in weights]
+    if any(is_range(a, b) and _TARGET.between_after.match(b.after) for a, b in pairwise(weights)):
+        raise Unclear(Ask.AMBIGUOUS)
     aims = prefer(weights, lambda q: not _is_present_weight(q))
     if not any(CUES.correction.search(q.before) for q in aims[1:]):
         aims = prefer(aims, lambda q: _TARGET.goal_before.search(q.lead))
     target = _the_one(aims, found, WEIGHT_KG)
     if target.value < WEIGHT_KG[0] and _TARGET.rate.search(words):
+        raise Unclear(Ask.UNREADABLE)
+    if target.place.is_rejected or target.place.is_compared:
+        raise Unclear(Ask.AMBIGUOUS)
+    if not target.place.is_governed("target"):
         raise Unclear(Ask.UNREADABLE)
     if sign := _direction(target):
         return Reading(_within(tenths(_weight(setting).exact + sign * target.exact), WEIGHT_KG))
@@ -63,19 +75,31 @@ def is_weight_change(quantity: Quantity) -> bool:
 def _stated_weight(answer: Answer) -> Quantity:
     found = quantities(with_digits(answer.statement))
     weights = [q for q in _of_kind(found, "kg", _WEIGHT) if not is_weight_change(q)]
-    weight = _the_one(weights, found, WEIGHT_KG)
-    if _WEIGHT.long_ago.search(weight.lead) and not is_now(weight):
-        raise Unclear(Ask.UNREADABLE)
-    return weight
+    return _unadjusted(stated(_the_one(weights, found, WEIGHT_KG), "weight"), found)
 
 
-def _of_kind(found: list[Quantity], kind: str, cues: Cues) -> list[Quantity]:
-    return [
+def _unadjusted(chosen: Quantity, found: list[Quantity]) -> Quantity:
+    """In 70에서 2키로 빠졌어요 the 70 is only where a sum starts."""
+    following = next((q for q in found if q.start > chosen.start), None)
+    is_small = following and following.kind in ("cm", "kg", None) and following.value < WEIGHT_KG[0]
+    if is_small and CUES.adjusted_gap.fullmatch(chosen.after):
+        raise Unclear(Ask.AMBIGUOUS)
+    return chosen
+
+
+def _of_kind(found: list[Quantity], kind: str, cues: Cues) -> Sequence[Quantity]:
+    fitting = [
         q
         for q in found
         if q.kind in (kind, None)
         and not (cues.foreign_before.search(q.lead) or cues.foreign_after.match(q.after))
     ]
+    # A bare number that is said of some other thing gives way: 암리치는 212, 유니폼 55 입고.
+    return prefer(fitting, lambda q: q.unit or not _is_of_another_thing(q))
+
+
+def _is_of_another_thing(quantity: Quantity) -> bool:
+    return bool(CUES.thing_before.search(quantity.lead) or CUES.thing_after.match(quantity.after))
 
 
 def _the_one(
@@ -86,7 +110,7 @@ def _the_one(
     at = [q.start for q in found].index(chosen.start)
     for other in found[max(at - 1, 0) : at + 2]:
         first, second = sorted((chosen, other), key=lambda q: q.start)
-        is_stray = other.kind in (chosen.kind, None) and other.value < limits[0]
+        is_stray = other.kind in ("cm", "kg", None) and other.value < limits[0]
         is_stray = is_stray and "/" not in first.after
         if is_stray and first.start < second.start and is_range(first, second):
             raise Unclear(Ask.AMBIGUOUS)
@@ -104,6 +128,8 @@ def _in_metres_if_small(height: Quantity) -> Quantity:
 
 
 def _target_in_words(words: str, setting: Setting) -> Reading:
+    if _TARGET.undecided.search(words):
+        raise Unclear(Ask.UNREADABLE)
     if _TARGET.none.search(words):
         return Reading(None)
     if _TARGET.same.search(words):
@@ -127,7 +153,8 @@ def _direction(quantity: Quantity) -> int:
     if less and more:
         raise Unclear(Ask.AMBIGUOUS)
     # Nobody means to lose 60 kg by "60으로 빼고 싶어요", however it is spaced.
-    if quantity.value > 40:
+    is_amount = _TARGET.amount_before.search(quantity.lead) and quantity.unit in ("lb", "stone")
+    if quantity.value > LARGEST_CHANGE_KG and not is_amount:
         return 0
     return -1 if less else 1 if more else 0
 

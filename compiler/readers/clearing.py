@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from compiler.clauses import COMMA, Clause, is_korean, kinds
+from compiler.lexicon import UNKNOWN
 from compiler.vocabulary import Cues
 
 _SHAPES = Cues("food_talk", "shapes")
@@ -36,10 +37,24 @@ def is_cleared_after(after: Clause, following: list[Clause]) -> bool:
     if shape == "except ":
         is_added = is_last or "also" in kinds(following[0])
         return after[-1].text in ("말고", "말구") and not is_added  # 우유 말고 계란
-    is_set_apart = after[0].kind in ("contrast", "also") or "such" in kinds(after)
-    if is_set_apart and _SHAPES.cleared_after_contrast.fullmatch(shape):
+    is_marked = after[0].kind in ("contrast", "also") or "such" in kinds(after)
+    is_marked = is_marked or (shape == "eat " and after[-1].kind == "stop")  # 고기 먹어요
+    if is_marked and _SHAPES.cleared_after_contrast.fullmatch(shape):
         return True
     return bool(_SHAPES.cleared_after_korean.fullmatch(shape))
+
+
+def is_set_apart(after: Clause, *, is_last: bool) -> bool:
+    """Something is said of this food alone, and it is not known to be good or bad."""
+    said = kinds(after)
+    if is_last and shape_of(after) == "none " and not any(map(is_korean, after)):
+        return True  # "fish no" refuses the fish, or the allergy
+    is_topic = any(token.kind in ("contrast", "is") for token in after[:2])
+    is_unread = bool(said & {UNKNOWN, "fine", "like"}) or (
+        "eat" in said and "condition" not in said
+    )
+    is_unread |= any(token.kind == "filler" and is_korean(token) for token in after)
+    return is_topic and is_unread and said.isdisjoint(("bad", "not", "exists", "topic", "only"))
 
 
 def is_cleared_before(before: Clause, after: Clause) -> bool:

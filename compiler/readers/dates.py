@@ -9,7 +9,8 @@ from compiler.calendar_words import DateParts, date_parts, date_text, with_named
 from compiler.quantities import CUES
 from compiler.reading import Answer, Context, Reading, Setting, Unclear
 from compiler.reasons import Ask, Hold
-from compiler.text import respell
+from compiler.spelling import respell
+from compiler.stance import Place
 from compiler.vocabulary import Cues, patterns
 
 ADULT_AGE = 19
@@ -26,6 +27,9 @@ _SPAN = re.compile(rf"(?<![\d.])(?P<count>\d{{1,3}}(?:\.5)?) ?(?:{_SPANS})")
 def read_birth_date(answer: Answer, setting: Setting) -> Reading:
     today = setting.context.reference_date
     words = _solar(date_text(answer.statement))
+    first = re.search(r"[\d@]", words)
+    if _CUES.disowned.search(words) or (first and Place.of(words, *first.span()).is_theirs):
+        raise Unclear(Ask.UNREADABLE)
     parts = _one_date(words, setting.context)
     if not parts.month:
         parts = _one_date(with_named_days(words), setting.context)
@@ -44,9 +48,12 @@ def read_target_date(answer: Answer, setting: Setting) -> Reading:
     words = _solar(date_text(answer.statement))
     target = _target(words, context) or _target(with_named_days(words), context)
     if target is None:
-        if any(cue.search(words) for cue in (_TARGET.none, _TARGET.maintaining, _CUES.unhurried)):
+        no_date = (_TARGET.none, _TARGET.maintaining, _CUES.unhurried)
+        if any(cue.search(words) for cue in no_date) and not _TARGET.undecided.search(words):
             return Reading(None)
         raise Unclear(Ask.UNREADABLE)
+    if _CUES.not_that_day.search(with_named_days(words)):
+        raise Unclear(Ask.AMBIGUOUS)
     if target.year > context.reference_date.year + FURTHEST_TARGET_YEARS:
         raise Unclear(Ask.OUT_OF_RANGE)
     if target <= max(context.reference_date, context.planned_starts_on):
@@ -82,8 +89,11 @@ def _target(words: str, context: Context) -> date | None:
     if month is None:
         if not (_CUES.next_month.search(words) or _CUES.this_month.search(words)):
             return _after_span(words, context) if year is None else None
-        named = _months_later(today, 1 if _CUES.next_month.search(words) else 0)
+        ahead = sum(bool(cue.search(words)) for cue in (_CUES.next_month, _CUES.month_after_next))
+        named = _months_later(today, ahead)
         month, year = named.month, named.year
+    if _CUES.shifted.search(words):
+        raise Unclear(Ask.AMBIGUOUS)
     if not 1 <= month <= 12:
         raise Unclear(Ask.IMPOSSIBLE_DATE)
     if year is None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from compiler.readers.labels import Label
+from compiler.stance import Place
 from compiler.vocabulary import Cues, patterns
 
 _CUES = Cues("checkin", "cues")
@@ -15,7 +16,9 @@ def activities(words: str) -> list[tuple[str, Label]]:
     return [
         (kind, Label("exercise_minutes", *match.span()))
         for kind, match in _mentions(words, "exercise")
-        if kind == "none" or not _is_denied(match, _CUES.skipped_before, _CUES.skipped_after)
+        if _is_own(match)
+        and _is_a_workout(match)
+        and (kind == "none" or not _is_denied(match, _CUES.skipped_before, _CUES.skipped_after))
     ]
 
 
@@ -30,6 +33,8 @@ def exercise_kind(kinds: set[str]) -> str | None:
 def digestion(words: str) -> str | None:
     """The gravest that is named."""
     for state, match in _mentions(words, "digestion"):
+        if not _is_own(match):
+            continue
         is_gone = _is_denied(match, _CUES.symptom_gone_before, _CUES.symptom_gone_after)
         if not is_gone or (state == "normal" and not re.match(r"\w? ?않", words[match.end() :])):
             return state
@@ -49,6 +54,11 @@ def stress(words: str) -> str | None:
     return stress_level(first[0]) if (first := _CUES.stress_first.search(words)) else None
 
 
+def topics(words: str) -> set[str]:
+    """The items that are spoken of, whatever is said of them."""
+    return {item for item, word in patterns("checkin", "topics").items() if word.search(words)}
+
+
 def is_stress_scored(words: str) -> bool:
     """A number is on a scale that we do not know."""
     word = _CUES.stress_word.search(words)
@@ -64,6 +74,25 @@ def _mentions(words: str, section: str) -> Iterator[tuple[str, re.Match[str]]]:
     for name, spelling in patterns("checkin", section).items():
         yield from ((name, match) for match in spelling.finditer(words))
         words = spelling.sub(lambda match: "#" * len(match[0]), words)
+
+
+def _is_a_workout(match: re.Match[str]) -> bool:
+    """One can run errands, or 배달 뛰다. Such a verb needs a time, a distance or a place."""
+    text, (start, end) = match.string, match.span()
+    if not _CUES.moving.fullmatch(match[0]):
+        return True
+    before = text[max(start - _REACH, 0) : start]
+    is_measured = _CUES.workout_sign.search(before[-12:]) or _CUES.measure_after.match(text, end)
+    return bool(is_measured or _CUES.before_workout.search(before))
+
+
+def _is_own(match: re.Match[str]) -> bool:
+    """The writer's, on this day. A figure before it ends whatever was being said."""
+    text, (start, end) = match.string, match.span()
+    before = re.split(r"\d", text[max(start - _REACH, 0) : start])[-1]
+    place = Place.between(before, text[end : end + _REACH])
+    is_over = _CUES.yesterday_only.search(place.before) and _CUES.today.search(place.later)
+    return not (place.is_theirs or place.is_past or is_over)
 
 
 def _is_denied(match: re.Match[str], before: re.Pattern[str], after: re.Pattern[str]) -> bool:

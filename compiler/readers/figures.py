@@ -3,24 +3,27 @@
 import re
 from bisect import bisect
 from collections.abc import Sequence
+from dataclasses import replace
 
 from compiler.quantities import CUES, Quantity, is_range, quantities
 from compiler.readers.body import WEIGHT_KG, is_weight_change
-from compiler.readers.items import ITEMS, fits, is_aim, is_total
+from compiler.readers.doubts import is_partial, is_remark, unplaced
+from compiler.readers.items import ITEMS, fits, is_aim, is_total, is_within_limits
 from compiler.readers.labels import (
-    LONGEST_WORKOUT,
+    LARGEST_MEAL_KCAL,
     Label,
     best_label,
     follows,
     is_likely,
     labels_in,
     leads,
+    stands_alone,
 )
 from compiler.vocabulary import Cues
 
 # What a number with no unit and no label can only be.
 BARE_WEIGHT, BARE_CALORIES = (35, 200), (800, 6000)
-LARGEST_MEAL_KCAL = 1200
+HIGHEST_FEVER = 42
 
 _CUES = Cues("checkin", "cues")
 _TIMED = ("sleep_hours", "exercise_minutes")
@@ -34,21 +37,33 @@ _MACROS = {
 def assign(words: str, activities: Sequence[Label]) -> dict[str, list[Quantity]]:
     """The candidates for each item. An item with none is one that must be asked about."""
     found = quantities(words)
-    items = _items_of(found, labels_in(words, found, activities), words)
-    candidates: dict[str, list[Quantity]] = {}
-    for index, quantity in enumerate(found):
-        if items.get(index) in ITEMS:
-            candidates.setdefault(items[index], []).append(quantity)
-        elif items and index not in items and _is_lone_duration(quantity):
-            is_short = quantity.exact < LONGEST_WORKOUT
-            candidates.setdefault("exercise_minutes" if is_short else "sleep_hours", [])
+    unused = labels_in(words, found, activities)
+    items = _items_of(found, unused, words)
+    named: dict[str, list[Quantity]] = {}
+    for index, item in sorted(items.items()):
+        if item in ITEMS:
+            named.setdefault(item, []).append(found[index])
+    if all(is_remark(quantity) for figures in named.values() for quantity in figures):
+        named, items = {}, {at: item for at, item in items.items() if item not in ITEMS}
+    candidates = {item: standing(item, figures) for item, figures in named.items()}
+    for item in unplaced(found, items, unused):
+        # Workouts add up, so one that is left over puts the sum in doubt.
+        candidates[item] = [] if item == "exercise_minutes" else candidates.get(item, [])
     return candidates
 
 
+def standing(item: str, figures: Sequence[Quantity]) -> list[Quantity]:
+    """Those that give the day's own figure. One part of it puts the others in doubt too."""
+    own = [quantity for quantity in figures if not is_remark(quantity)]
+    whole = [quantity for quantity in own if not is_partial(item, quantity)]
+    return whole if len(whole) == len(own) or item != "exercise_minutes" else []
+
+
 def _items_of(found: list[Quantity], labels: list[Label], words: str) -> dict[int, str]:
-    """The item of each figure that has one, by its index. A label serves one figure."""
+    """The item of each figure that has one, by its index. Takes the labels it uses off the list."""
     items = _macro_row(words, found)
     unused = set(labels)
+    taken = _taken_by_the_next(found, labels, words)
     for index, quantity in enumerate(found):
         if index in items:
             continue
@@ -57,24 +72,46 @@ def _items_of(found: list[Quantity], labels: list[Label], words: str) -> dict[in
         last = found[index - 1] if index else None
         beside = [label for label in before if leads(label, quantity, last, words)]
         after = [label for label in labels[at : at + 1] if follows(label, quantity, words)]
-        beside += [label for label in after if not _has_better(label, found[index : index + 2])]
+        if after and _has_better(after[0], found[index : index + 2], taken):
+            quantity = replace(quantity, after=quantity.after[: after[0].start - quantity.end])
+        else:
+            beside += after
         if label := best_label(beside, quantity) or _distant_label(before, quantity):
             items[index] = label.item
             unused.discard(label)
+        elif _may_be_burned(quantity, labels[:at][-1:]):
+            continue
         elif item := _like_the_last(quantity, last, items.get(index - 1)) or _by_form(quantity):
             items[index] = item
     for index in reversed(range(1, len(found))):  # the first half of 1800~2200kcal
         first, second = found[index - 1 : index + 1]
         if index in items and first.unit is None and _are_rivals(first, second):
             items[index - 1] = items[index]
+    labels[:] = [label for label in labels if label in unused]
     return items
 
 
-def _has_better(label: Label, pair: list[Quantity]) -> bool:
+def _taken_by_the_next(found: list[Quantity], labels: list[Label], words: str) -> set[Label]:
+    """In 70 단백질 120 the last figure has no label after it, so each label leads its figure."""
+    taken: set[Label] = set()
+    starts = [label.start for label in labels]
+    for quantity in reversed(found):
+        at = bisect(starts, quantity.start)
+        after = [label for label in labels[at : at + 1] if follows(label, quantity, words)]
+        if at and taken.issuperset(after):
+            label = labels[at - 1]
+            is_next = label.item in ITEMS and 0 <= quantity.start - label.end <= 2
+            if is_next and fits(label.item, quantity) and is_within_limits(label.item, quantity):
+                taken.add(label)
+    return taken
+
+
+def _has_better(label: Label, pair: list[Quantity], taken: set[Label]) -> bool:
     """In 52.3 물 1.7L the label goes with the figure that has its unit."""
-    if len(pair) < 2 or pair[0].unit or not pair[1].unit or label.item not in ITEMS:
+    if len(pair) < 2 or pair[0].unit or label.item not in ITEMS:
         return False
-    return pair[1].start - label.end <= 2 and fits(label.item, pair[1])
+    has_unit = bool(pair[1].unit) and pair[1].start - label.end <= 2 and fits(label.item, pair[1])
+    return has_unit or label in taken
 
 
 def _macro_row(words: str, found: Sequence[Quantity]) -> dict[int, str]:
@@ -100,8 +137,9 @@ def _like_the_last(quantity: Quantity, last: Quantity | None, item: str | None) 
         return "sleep_quality"
     if last is None or item not in ITEMS or not fits(item, quantity):
         return None
-    replaces_it = quantity.unit and (is_total(quantity) or is_aim(last))
-    return item if replaces_it or _are_rivals(last, quantity) else None
+    replaces_it = (quantity.unit and is_total(quantity)) or is_aim(last)
+    adds_to_it = item == "water_l" and _CUES.time_of_day.search(quantity.lead)
+    return item if replaces_it or adds_to_it or _are_rivals(last, quantity) else None
 
 
 def _by_form(quantity: Quantity) -> str | None:
@@ -110,8 +148,7 @@ def _by_form(quantity: Quantity) -> str | None:
         is_something_else = is_small and (is_weight_change(quantity) or quantity.lead.strip())
         return None if is_something_else or _CUES.lift.search(quantity.before) else "weight_kg"
     if quantity.kind == "kcal":
-        is_one_meal = _CUES.one_meal.search(quantity.lead) and not is_total(quantity)
-        return None if is_one_meal and quantity.value <= LARGEST_MEAL_KCAL else "calories_kcal"
+        return "calories_kcal" if _is_whole_day(quantity) else None
     if quantity.kind == "meal":
         return "meal_count"
     if quantity.kind == "litre" and _CUES.alone_before.search(quantity.lead):
@@ -119,22 +156,33 @@ def _by_form(quantity: Quantity) -> str | None:
     return _bare(quantity) if quantity.unit is None else None
 
 
+def _may_be_burned(quantity: Quantity, before: list[Label]) -> bool:
+    is_small = quantity.kind == "kcal" and quantity.value < BARE_CALORIES[0]
+    return is_small and any(label.item == "exercise_minutes" for label in before)
+
+
+def _is_whole_day(energy: Quantity) -> bool:
+    """A small figure beside other words may be one dish, or what a run burned."""
+    if energy.value > LARGEST_MEAL_KCAL or is_total(energy):
+        return True
+    if _CUES.one_meal.search(energy.lead):
+        return False
+    is_said_so = _CUES.all_eaten.match(energy.after) or _CUES.ate.search(energy.lead)
+    is_alone = _CUES.alone_before.search(energy.lead) and not _CUES.one_meal.match(energy.after)
+    return bool(energy.value >= BARE_CALORIES[0] or is_said_so or is_alone)
+
+
 def _bare(quantity: Quantity) -> str | None:
     if BARE_WEIGHT[0] <= quantity.number <= BARE_WEIGHT[1]:
         # Nothing else in a day is written like 62.1.
-        return "weight_kg" if quantity.number % 1 or _stands_alone(quantity) else None
+        is_telling = quantity.number % 1 and quantity.number > HIGHEST_FEVER
+        return "weight_kg" if is_telling or stands_alone(quantity) else None
     is_calories = BARE_CALORIES[0] <= quantity.number <= BARE_CALORIES[1]
-    return "calories_kcal" if is_calories and _stands_alone(quantity) else None
-
-
-def _stands_alone(quantity: Quantity) -> bool:
-    return bool(
-        _CUES.alone_before.search(quantity.lead) and _CUES.alone_after.match(quantity.after)
-    )
+    return "calories_kcal" if is_calories and stands_alone(quantity) else None
 
 
 def _is_lone_duration(quantity: Quantity) -> bool:
-    return quantity.kind == "minute" and _stands_alone(quantity)
+    return quantity.kind == "minute" and stands_alone(quantity)
 
 
 def _are_rivals(first: Quantity, second: Quantity) -> bool:

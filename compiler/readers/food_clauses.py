@@ -19,8 +19,14 @@ from compiler.clauses import (
 )
 from compiler.knowledge import DIET, DISH, FOOD, PRODUCT, ending_words, food_words, with_short_foods
 from compiler.lexicon import UNKNOWN, Lexicon, Sense, Token
-from compiler.readers.clearing import LINKS, is_cleared_after, is_cleared_before, shape_of
-from compiler.text import respell
+from compiler.readers.clearing import (
+    LINKS,
+    is_cleared_after,
+    is_cleared_before,
+    is_set_apart,
+    shape_of,
+)
+from compiler.spelling import respell
 from compiler.vocabulary import phrases, table
 
 UNLISTED = "sort_of_food"
@@ -161,6 +167,10 @@ def _sort_foods(clause: Clause, said: Said, *, speaks_well: bool) -> None:
             near = _joined(run)
             said.kept += [food for food in foods if food not in near]
             said.cleared += [food for food in foods if food in near]
+        elif is_set_apart(after, is_last=not following):
+            near = _joined(run[::-1])
+            said.kept += [food for food in foods if food not in near]
+            said.doubtful += [food for food in foods if food in near]
         else:
             said.kept += foods
 

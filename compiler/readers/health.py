@@ -60,7 +60,12 @@ def _held(answer: Answer, tokens: list[Token], reason: Hold) -> Reading:
     affirms = not said.isdisjoint({"yes", "ack", "have"}) and said.isdisjoint(NEGATIONS)
     if reason in _YES_OR_NO:
         # "Not pregnant, I hope" names it too, and must not be recorded as a yes.
-        is_yes = (names or affirms) and any(_affirms(clause) for clause in split(tokens, _is_cut))
+        clauses = split(tokens, _is_cut)
+        denied = {t.ids for c in clauses if kinds(c) & NEGATIONS for t in c if t.kind == "named"}
+        is_yes = (names or affirms) and any(
+            _affirms(clause) and denied.isdisjoint(token.ids for token in clause)
+            for clause in clauses
+        )
         if is_yes and not is_question:
             return Reading(True, hold=reason)
     elif names or (affirms and not is_question):
@@ -115,6 +120,8 @@ def _is_cut(before: Token, token: Token) -> bool | None:
         return not is_korean(token) or None
     if is_korean(before) and before.kind in ("only", "except"):
         return token.kind != "have" or None
+    if token.kind == "topic" and before.text.endswith(("며", "면서")):
+        return True  # 비타민을 섭취 중이며 처방약은 없습니다
     if before.kind == COMMA and token.kind == "named" and is_korean(token):
         return False  # 임신, 수유 둘 다 아니에요
     return None

@@ -48,6 +48,10 @@ def fits(item: str, quantity: Quantity) -> bool:
     return quantity.kind == "minute" or (quantity.unit == "m" and quantity.number < 200)
 
 
+def is_within_limits(item: str, quantity: Quantity) -> bool:
+    return ITEMS[item].low <= _amount(item, quantity) <= ITEMS[item].high
+
+
 def value_of(item: str, candidates: Sequence[Quantity]) -> str | int:
     spec = ITEMS[item]
     candidates = prefer(candidates, lambda q: q.unit != "cup" and not is_aim(q))
@@ -72,7 +76,7 @@ def is_total(quantity: Quantity) -> bool:
 
 
 def is_aim(quantity: Quantity) -> bool:
-    return bool(_CUES.aim_after.match(quantity.after))
+    return bool(_CUES.aim_after.match(quantity.after) or _CUES.aim_before.search(quantity.lead))
 
 
 def _amount(item: str, quantity: Quantity) -> Decimal:

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from compiler.quantities import CUES, Quantity
-from compiler.readers.body import is_weight_change
+from compiler.readers.body import WEIGHT_KG, is_weight_change
 from compiler.readers.items import ITEMS, fits
 from compiler.vocabulary import Cues, patterns
 
-FOREIGN = "foreign"  # a figure that is no item: body fat, a coffee, calories burned
+FOREIGN = "foreign"  # a measure that is no item: body fat, calories burned
+PASTIME = "pastime"  # a shift, a snack or a coffee, which may have a duration or a size
+LARGEST_MEAL_KCAL = 1200
 REST = "rest"  # "no exercise", which may have a 0 beside it
 LONGEST_WORKOUT, SHORTEST_NIGHT = 240, 120  # minutes, where a duration could be either
 
@@ -57,11 +59,19 @@ def best_label(beside: Sequence[Label], quantity: Quantity) -> Label | None:
     """The one before the figure, unless it cannot be meant."""
     fitting = [label for label in beside if _suits(label.item, quantity)]
     likely = [label for label in fitting if is_likely(label.item, quantity)]
+    # In 근무 끝 4시간 잠 the nearer word has the figure.
+    likely.sort(key=lambda label: label.item == PASTIME and quantity.start - label.end > 2)
     # 잠 30분 is a nap, but 수면 27시간 is a slip to be asked about.
     unlikely = [
         label for label in fitting if quantity.unit != "minute" or label.item != "sleep_hours"
     ]
     return next(iter(likely or unlikely), None)
+
+
+def stands_alone(quantity: Quantity) -> bool:
+    return bool(
+        _CUES.alone_before.search(quantity.lead) and _CUES.alone_after.match(quantity.after)
+    )
 
 
 def is_likely(item: str, quantity: Quantity) -> bool:
@@ -75,7 +85,7 @@ def is_likely(item: str, quantity: Quantity) -> bool:
 def _is_within_reach(label: Label, quantity: Quantity, gap: str) -> bool:
     # 단백질 위주로 닭가슴살 200g gives no protein.
     reach = _SHORT_REACH if quantity.unit == "g" else _REACH
-    reach = _SHORT_REACH // 2 if label.item == FOREIGN else reach
+    reach = _SHORT_REACH // 2 if label.item in (FOREIGN, PASTIME) else reach
     return len(gap.strip()) <= reach * (2 if gap.isascii() else 1)
 
 
@@ -84,4 +94,7 @@ def _suits(item: str, quantity: Quantity) -> bool:
         return False
     if item in ITEMS:
         return fits(item, quantity)
+    if item == PASTIME:
+        is_small = quantity.value <= (LARGEST_MEAL_KCAL if quantity.unit else WEIGHT_KG[0])
+        return is_small and quantity.kind not in ("kg", "meal")
     return quantity.unit != "meal" if item == FOREIGN else quantity.unit is None

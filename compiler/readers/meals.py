@@ -4,13 +4,16 @@ from decimal import Decimal
 from itertools import pairwise
 
 from compiler.numerals import with_digits
-from compiler.quantities import Quantity, is_range, prefer, quantities, settle
+from compiler.quantities import Quantity, is_range, prefer, quantities, settle, stated
+from compiler.readers.accounted import says_nothing
 from compiler.reading import Answer, Reading, Setting, Unclear
 from compiler.reasons import Ask
-from compiler.text import respell
+from compiler.spelling import respell
+from compiler.stance import Place
 from compiler.vocabulary import Cues, patterns
 
 MEAL_COUNT = (1, 8)
+MAIN_MEALS = 3
 
 _CUES = Cues("choices", "meal_cues")
 
@@ -21,6 +24,8 @@ def read_meal_count(answer: Answer, setting: Setting) -> Reading:
 
 def meal_count(text: str) -> int:
     words = respell(with_digits(text), "meals")
+    if _CUES.with_snacks.search(words):
+        raise Unclear(Ask.AMBIGUOUS)
     counts = [
         q for q in quantities(words) if q.unit in ("meal", "times", None) and not _is_snack(q)
     ]
@@ -35,7 +40,18 @@ def meal_count(text: str) -> int:
     if not counts:
         return _named_meals(words)
     likeliest = prefer(prefer(counts, lambda q: q.unit), lambda q: q.unit == "meal")
-    return _within_limits(settle(prefer(likeliest, lambda q: _CUES.usual.search(q.lead))).number)
+    count = settle(prefer(likeliest, lambda q: _CUES.usual.search(q.lead)))
+    # 새참 한 번 counts something else, so what is counted must be known.
+    counted = count.lead.split()[-1:] if count.unit != "meal" and not count.lead.isascii() else []
+    if _CUES.uncounted.search(words) or not all(map(_is_meal_talk, counted)):
+        raise Unclear(Ask.UNREADABLE)
+    return _within_limits(stated(count, "meals").number)
+
+
+def _is_meal_talk(words: str) -> bool:
+    for name in (*patterns("choices", "meals").values(), _CUES.talk):
+        words = name.sub("거", words)
+    return says_nothing(words)
 
 
 def _is_part(count: Quantity) -> bool:
@@ -59,13 +75,20 @@ def _is_snack(count: Quantity) -> bool:
 
 def _named_meals(words: str) -> int:
     """아침은 거르고 점심 저녁만 is two."""
-    eaten = {
-        meal
-        for meal, name in patterns("choices", "meals").items()
-        if (match := name.search(words))
-        and not _CUES.skipped_after.match(words, match.end())
+    named = [
+        found for name in patterns("choices", "meals").values() if (found := name.search(words))
+    ]
+    eaten = [
+        Place.of(words, *match.span())
+        for match in named
+        if not _CUES.skipped_after.match(words, match.end())
         and not _CUES.skipped_before.search(words[: match.start()])
-    }
-    if not eaten or _CUES.varies.search(words):
+    ]
+    # A remark about one meal says nothing of the others.
+    is_whole_day = len(named) > 1 or _CUES.only.search(words)
+    is_plain = all(p.is_fact and not _CUES.negation.search(p.before + p.after) for p in eaten)
+    if not (eaten and is_whole_day and is_plain) or _CUES.varies.search(words):
+        raise Unclear(Ask.UNREADABLE)
+    if len(named) < MAIN_MEALS and not _is_meal_talk(words):  # an unknown word may be a meal
         raise Unclear(Ask.UNREADABLE)
     return len(eaten)

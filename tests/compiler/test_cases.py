@@ -2,8 +2,20 @@ import pytest
 
 from bench.answers import CASES, load, outcome
 
-# Cautious on purpose: the first is not sure what it takes, and the second may be a radish.
-KNOWN = {"음 유산균 정도 먹는 거 같아요": "needless_hold", "무.": "needless_question"}
+# Cautious on purpose.
+KNOWN = {
+    "음 유산균 정도 먹는 거 같아요": "needless_hold",  # not sure what it takes
+    "약은 환자들한테만 줘요ㅋㅋ 저는 안 먹어요": "needless_hold",  # a medicine that is not denied
+    "임산부 수업은 하지만 저는 임신 아니에요😆": "needless_hold",  # likewise a pregnancy
+    "챙겨먹을 시간도 없음 안먹어요": "needless_hold",  # may be skipping a medicine
+    "애들 유산균 같이 먹는 정도": "needless_hold",  # speaks of someone else only
+    "이 배는 벌크임돠ㅋㅋ 남자라 아님": "needless_hold",  # a joke in unknown words
+    "164센치 빨리빨리 넘어가죠": "needless_question",  # 넘다 may say "over 164"
+    "유당불내증 (요거트는 소량 가능)": "needless_question",  # a food that is only partly cleared
+    "키는 백 오십 이 예요": "needless_question",  # 150 or 152
+    "무.": "needless_question",  # may be a radish
+    "백육십이유": "needless_question",  # 160 or 162
+}
 
 
 @pytest.mark.parametrize("path", sorted(CASES.glob("*.jsonl")), ids=lambda path: path.stem)

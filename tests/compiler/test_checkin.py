@@ -55,6 +55,9 @@ def test_a_jump_in_weight_is_doubted_and_the_rest_is_kept():
         "우유 200ml",
         "내일 30분 걸을게요",
         "3끼 먹어도 되나요?",
+        "75kg까지 빼고 싶어요",
+        "단백질 120g은 너무 많아요",
+        "남편은 85kg이에요",
     ],
 )
 def test_chat_and_meals_by_name_are_only_a_note(text):
@@ -64,7 +67,21 @@ def test_chat_and_meals_by_name_are_only_a_note(text):
 
 def test_what_is_said_beside_the_figures_becomes_the_note():
     assert read("체중 80.3kg, 3100kcal. 저녁에 회식했어요").values["note"] == "저녁에 회식했어요"
+    assert read("80.2kg 2200kcal 탄220 좀 피곤했어요").values["note"] == "좀 피곤했어요"
+    assert read("80.2kg 200g 닭가슴살").values["note"] == "200g 닭가슴살"
+    assert read("80.2kg 김밥").values["note"] == "김밥"
     assert "note" not in read("체중 80.3kg, 물 2L").values
+    assert "note" not in read("어제 78이었어요").values
+
+
+@pytest.mark.parametrize("gap", ["\n", " "])
+@pytest.mark.parametrize("remark", ["긴 하루였어요. ", "긴 하루 ", "🦐", "1번 "])
+def test_a_long_checkin_keeps_the_figures_at_its_start_and_all_its_words(gap, remark):
+    values = read(f"80.2kg 2700kcal 탄380{gap}{remark * 1000}끝").values
+    note = values.pop("note")
+    assert values == {"weight_kg": "80.2", "calories_kcal": 2700, "carbs_g": 380}
+    assert note.endswith("끝")
+    assert note.count(remark.strip()) == 1000
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import subprocess
 import sys
 import unicodedata
@@ -17,6 +18,8 @@ from compiler.fields import FIELD_NAMES, SENSITIVE_FIELDS
 from compiler.knowledge import food_words
 from compiler.reconcile import Reconciliation, check_answer, reconcile
 from compiler.restrictions import food_ids, food_name
+from compiler.spelling import respell
+from compiler.vocabulary import table
 
 CASES = [
     json.loads(line)
@@ -90,6 +93,16 @@ def test_another_process_gives_the_same_digests():
     first, second = (run.communicate(lines.encode(), timeout=60)[0] for run in runs)
     assert first == second
     assert first.count(b'"digest"') == lines.count("\n")
+
+
+def test_skipping_spelling_rules_changes_no_text():
+    for section, rules in table("spelling").items():
+        compiled = [(re.compile(wrong), right) for wrong, right in rules.items()]
+        for text in (case["text"].lower() for case in CASES[::7]):
+            expected = text
+            for wrong, right in compiled:
+                expected = wrong.sub(right, expected)
+            assert respell(text, section) == expected
 
 
 def _wide(text):
@@ -167,7 +180,7 @@ DISCLOSURES = """
 중이염 위염 간암 조울증 치매 건선 대상포진 수면제 철결핍 요요현상 거식 토해요 굶어요 한약
 약 주사 패치 안약 시험관 입덧 만삭 쌍둥이 막달 조리원 아파요 수술했어요 살쪄요 다이어트
 마그밀 디에타민 아침약
-lupus MS COPD OCD PTSD HIV CKD T1D T2D NAFLD POTS afib adderall xanax lithium Ritalin T gear IVF
+lupus MS COPD OCD PTSD HIV CKD T1D T2D NAFLD POTS AF afib adderall xanax lithium Ritalin T gear IVF
 twins due laxatives fasting sick
 """
 

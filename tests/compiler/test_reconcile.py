@@ -3,6 +3,7 @@ import pytest
 from compiler.digests import digest
 from compiler.fields import FIELD_NAMES
 from compiler.reconcile import Flag, check_answer, reconcile
+from compiler.replies import amend, clarify
 
 
 def test_the_golden_answers_compile_cleanly(golden, context):
@@ -97,7 +98,22 @@ def test_what_the_rules_cannot_vouch_for_goes_to_the_coach(context, answers, rea
 
 def test_a_long_answer_is_kept_asked_about_or_held_and_never_half_read(context):
     text = "없어요. " * 300 + "새우"
-    verdict = reconcile(dict.fromkeys(["allergies", "conditions", "cooking_access"], text), context)
+    verdict = reconcile(dict.fromkeys(["height_cm", "conditions", "cooking_access"], text), context)
     assert verdict.canonical == {"cooking_access": text}
     assert [issue.reason for issue in verdict.issues] == ["too_long"]
     assert [hold.field for hold in verdict.holds] == ["conditions"]
+
+
+@pytest.mark.parametrize("length", [1001, 4096, 9000])
+def test_a_long_allergy_answer_keeps_every_allergen_and_goes_to_the_coach(context, length):
+    text = "땅콩이요. " + "사연이 길어요. " * (length // 8) + "🦐 그리고 sesame"
+    for answer in (text, amend("allergies", text, "없어요"), clarify("allergies", text, "없어요")):
+        verdict = reconcile({"allergies": answer}, context)
+        assert {"peanut", "shrimp", "sesame"} <= {*verdict.canonical["allergies"]["items"]}
+        assert [review.reason for review in verdict.reviews] == ["unread_words"]
+
+
+def test_a_long_allergy_answer_with_no_known_food_is_never_a_none(context):
+    verdict = reconcile({"allergies": "없어요. " * 300 + "뷁뷁만 빼고요"}, context)
+    assert "뷁뷁" in verdict.canonical["allergies"]["items"][0]
+    assert verdict.reviews
