@@ -33,24 +33,25 @@ def restrictions(words: Words, profile: Json) -> str:
 
 
 def against_targets(words: Words, log: DayLog, targets: Targets) -> str:
-    """Weight and intake on one line."""
+    """Weight and calories on one line and the macros on the next, as a phone has room for."""
     values = log.values
     weight = f"⚖️ {values['weight_kg']}kg" if "weight_kg" in values else None
-    intake = [
-        words.say(f"against.{name}", value=values[name], target=getattr(targets, name))
+    intake = {
+        name: words.say(f"against.{name}", value=values[name], target=getattr(targets, name))
         for name in FLOORS
         if name in values
-    ]
+    }
     caveat = words.say("partly_logged" if log.partial else "estimated") if log.estimated else None
-    return dotted([weight, *intake, caveat])
+    calories = intake.pop("calories_kcal", None)
+    return lines(dotted([weight, calories, caveat]), dotted(intake.values()))
 
 
 def _meal(entry: Entry) -> str | None:
-    """In the customer's own words, unless those are in the note or no longer say what counts."""
+    """In the customer's own words, unless they hold more or no longer say what counts."""
     if entry.meal is None:
         return None
     items = Meal.from_json(entry.meal).items
-    if "note" not in entry.values and all(item.words in entry.text.lower() for item in items):
+    if not entry.values and all(item.words in entry.text.lower() for item in items):
         return entry.text if items else None
     return ", ".join(item.name or item.words for item in items)
 

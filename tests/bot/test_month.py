@@ -20,6 +20,7 @@ from lifecycle import calendar
 from tests.chats import saw
 
 SENT, SKIPPED = "✅ 보냈어요", "답장 없이 넘어갔어요."
+CHARTS = ChartsOnDemand()
 TITLE = re.compile(r"(.+?) · (?:(주간 돌아보기|식단표|장보기 목록) · )?\d+월 ")
 
 
@@ -36,7 +37,7 @@ class Reply(NamedTuple):
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def month(tmp_path_factory):
     telegram, folder = FakeTelegram(FakeClock(living.START)), tmp_path_factory.mktemp("month")
-    async with Sandbox(folder, telegram, executor=ChartsOnDemand()) as bot:
+    async with Sandbox(folder, telegram, executor=CHARTS) as bot:
         month = story.month_of(bot)
         await month.live()
     return month
@@ -162,6 +163,11 @@ def test_reminders_came_at_nine_in_each_time_zone_and_only_on_empty_days(month):
 )
 def test_each_incident_reached_its_customer_once(month, name, words):
     assert len(saw(month[name].user, words)) == 1
+
+
+async def test_a_reviews_chart_is_drawn_when_it_is_opened(month):
+    chart = saw(month["이도윤"].user, "이도윤님의 변화")[-1]
+    assert (await CHARTS.picture(chart.file)).startswith(b"\x89PNG")
 
 
 def test_the_last_digest_names_everyone_who_needs_the_coach(month):

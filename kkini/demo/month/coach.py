@@ -1,5 +1,7 @@
 """The coach. They know only what their chat shows, and work through it once a morning."""
 
+import re
+
 from bot.words import Words
 from fakes.telegram.chats import Message
 from kkini.sandbox import Sandbox
@@ -12,9 +14,8 @@ class Coach(Words):
 
     def button(self, message: Message, key: str) -> str | None:
         """The label of that button, whatever count it carries."""
-        before, _, after = self.say(f"button.{key}", count="#").partition("#")
-        fits = (b for b in message.buttons if b.startswith(before) and b.endswith(after))
-        return next(fits, None)
+        label = self.say(f"button.{key}", count="#")
+        return next((b for b in message.buttons if re.sub(r"\d+", "#", b) == label), None)
 
     async def tap(self, key: str, message: Message | None = None) -> bool:
         """On the newest message, unless one is named. False if it has no such button."""

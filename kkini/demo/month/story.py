@@ -102,6 +102,8 @@ async def sends_an_album(month: Month, person: Person) -> None:
 @on(5, 15, LATE_STARTER)
 async def is_invited_for_next_week(month: Month, person: Person) -> None:
     await month.bot.send(person.user, f"/start {await month.bot.invite(f'{person.name} {day(8)}')}")
+    if person.say("language") in person.user.last.buttons:
+        await month.bot.tap(person.user, person.say("language"))
     for _ in range(2):
         await month.bot.tap(person.user, person.say("button.agree"))
 
