@@ -1,6 +1,7 @@
 """Tells a customer's own question from an answer that merely ends in a question mark."""
 
 import re
+from collections.abc import Callable
 
 from compiler.vocabulary import Cues
 
@@ -14,9 +15,9 @@ _MAY_ASK = re.compile(
 )
 
 
-def without_questions(words: str) -> str:
-    """`words` is plain. What is left once the writer's own questions are taken out."""
+def without_questions(words: str, spared: Callable[[str], str] = lambda _: "") -> str:
+    """`words` is plain. Of each of the writer's own questions, only what is `spared` is left."""
     if not _MAY_ASK.search(words):
         return words
     sentences = _SENTENCE_END.split(words)
-    return "".join(sentence for sentence in sentences if not _CUES.asking.search(sentence))
+    return "".join(spared(said) if _CUES.asking.search(said) else said for said in sentences)

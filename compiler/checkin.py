@@ -17,7 +17,7 @@ from compiler.readers import day_words, figures
 from compiler.readers.body import LIKELY_POUNDS
 from compiler.readers.items import ITEMS, value_of
 from compiler.readers.labels import REST
-from compiler.readers.plans import without_plans
+from compiler.readers.plans import before_question, without_plans
 from compiler.reading import Unclear
 from compiler.reasons import Ask
 from compiler.spelling import respell
@@ -135,7 +135,7 @@ def read_item(
 
 def _record(words: str) -> str:
     """The words that record the day: no note, no questions and no plans."""
-    words = without_questions(_CUES.note.split(words, maxsplit=1)[0])
+    words = without_questions(_CUES.note.split(words, maxsplit=1)[0], before_question)
     return without_plans(respell(with_digits(words), "checkin"))
 
 

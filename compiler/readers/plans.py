@@ -1,4 +1,4 @@
-"""Takes plans and wishes out of a check-in, and leaves the record that stands beside them."""
+"""Takes plans, wishes and questions out of a check-in, and leaves the record beside them."""
 
 import re
 
@@ -14,6 +14,16 @@ def without_plans(words: str) -> str:
     if not (_CUES.opener.search(words) or _CUES.closer.search(words)):
         return words
     return "".join(map(_before_plan, _PART_END.split(words)))
+
+
+def before_question(sentence: str) -> str:
+    """The figures that a question follows with no full stop, if it is not about them."""
+    found = quantities(sentence)
+    if len(found) < 2 or not found[0].unit or found[0].before.strip():
+        return ""
+    end = found[-1].end
+    is_apart = _CUES.new_question.match(sentence, end) and not _CUES.supposed.search(sentence, end)
+    return sentence[:end] + "\n" if is_apart else ""
 
 
 def _before_plan(part: str) -> str:

@@ -58,6 +58,8 @@ def test_a_jump_in_weight_is_doubted_and_the_rest_is_kept():
         "75kg까지 빼고 싶어요",
         "단백질 120g은 너무 많아요",
         "남편은 85kg이에요",
+        "70kg까지 정말 많이 빼고 싶어요",
+        "1800kcal 단백질 120g 먹으면 살 빠지나요?",
     ],
 )
 def test_chat_and_meals_by_name_are_only_a_note(text):
@@ -72,6 +74,12 @@ def test_what_is_said_beside_the_figures_becomes_the_note():
     assert read("80.2kg 김밥").values["note"] == "김밥"
     assert "note" not in read("체중 80.3kg, 물 2L").values
     assert "note" not in read("어제 78이었어요").values
+
+
+@pytest.mark.parametrize("remark", ["야식은 뭐가 좋아요?", "오늘은 길게 적어 볼게요."])
+def test_figures_survive_a_question_or_a_plan_that_follows_them(remark):
+    values = read(f"80.2kg 2700kcal 지75 {remark}").values
+    assert values == {"weight_kg": "80.2", "calories_kcal": 2700, "fat_g": 75, "note": remark}
 
 
 @pytest.mark.parametrize("gap", ["\n", " "])
