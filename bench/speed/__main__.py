@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import os
 import platform
+import signal
 import sqlite3
 import sys
 import tempfile
@@ -78,6 +79,8 @@ async def run(parts: list[str], options: Options, shelf: Stores) -> None:
         raise Failed("The benchmark reads CPU time and memory from /proc, so it needs Linux.")
     if WITH_PEERS.intersection(parts) and "aiogram" in options.bots:
         contenders.require_installed()
+    # So that a terminated run, like an interrupted one, ends the bots that it started.
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, asyncio.current_task().cancel)
     print(machine())
     if options != Options():
         print("\nThese are not the standard options, so the verdicts are only a hint.")

@@ -90,9 +90,9 @@ def _is_card(message: Message) -> bool:
 
 async def measure(options: Options, shelf: Stores) -> list[Target]:
     practices = {
-        f"{SMALL} customers": Practice(SMALL),
-        f"{options.stored:,} customers": Practice(max(options.stored, SMALL)),
-        f"{options.days:,} days": Practice(SMALL, options.days),
+        f"{SMALL} customers": Practice(SMALL, joined=2),
+        f"{options.stored:,} customers": Practice(max(options.stored, SMALL), joined=2),
+        f"{options.days:,} days": Practice(SMALL, options.days, joined=2),
     }
     for practice in practices.values():
         await shelf.get(practice)
@@ -105,6 +105,8 @@ async def measure(options: Options, shelf: Stores) -> list[Target]:
                 if run:
                     await trial.bot.process.stop()
                 await trial.start()
+        for trial in trials:
+            await customers.warm_up(trial.bot)
         newcomers = [(await trial.bot.admit(1))[0] for trial in trials]
         with customers.no_pauses():
             for number in range(SMALL):
