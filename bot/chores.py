@@ -22,6 +22,7 @@ from lifecycle.work import Job
 UPDATE_IDS_KEPT = 3 * calendar.DAY
 SET_ASIDE_KEPT = 6 * calendar.DAY
 BUTTONS_KEPT = 60 * calendar.DAY
+CATCHING_UP = 2 * calendar.MINUTE
 SCRUB_RETRY = calendar.MINUTE
 
 
@@ -34,6 +35,19 @@ def plan_standing_jobs(tx: Tx) -> None:
 def _of_lifecycle(act: Callable[[Tx, Lifecycle], object]) -> Handler:
     def handle(tx: Tx, job: Job) -> None:
         act(tx, tx.lifecycles.get(job.lifecycle_id))
+
+    return handle
+
+
+def _after_the_inbox(act: Callable[[Tx, Lifecycle], object]) -> Handler:
+    """For a time-out that fell due during an outage: the answer may have been sent in time."""
+
+    def handle(tx: Tx, job: Job) -> None:
+        life = tx.lifecycles.get(job.lifecycle_id)
+        if tx.now - job.due_at > CATCHING_UP:
+            plan(tx, life, job.kind, tx.now + CATCHING_UP)
+        else:
+            act(tx, life)
 
     return handle
 
@@ -63,12 +77,12 @@ class Chores:
             "observe": _of_lifecycle(self._observe),
             "invite": _of_lifecycle(invites.issue),
             "nudge": _of_lifecycle(invites.nudge),
-            "leave_question": _of_lifecycle(answers.leave_if_reopened),
+            "leave_question": _after_the_inbox(answers.leave_if_reopened),
             "activate": _of_lifecycle(activation.start_as_planned),
             "remind": _remind,
             "review": _of_lifecycle(routines.review),
             "resume": _of_lifecycle(routines.resume),
-            "leave_wizard": _of_lifecycle(wizard.finish),
+            "leave_wizard": _after_the_inbox(wizard.leave),
             "digest": lambda tx, _: routines.digest(tx),
             "expire": _of_lifecycle(partial(cleanup.request_erasure, cause="expired")),
             "cleanup": lambda _, job: partial(self._clean_up, job.subject),

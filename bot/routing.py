@@ -59,7 +59,9 @@ def _hear(turn: Turn) -> bool:
         return False
     turn.life.heard_at = turn.tx.now
     reach.regain(turn.tx, turn.life)
-    return bool(text) and holds.screen_message(turn.tx, turn.life, text)
+    return bool(text) and holds.screen_message(
+        turn.tx, turn.life, text, edited=turn.update.kind == "edit"
+    )
 
 
 def _membership(turn: Turn) -> None:
@@ -125,16 +127,23 @@ def _from_customer(turn: Turn, danger: bool) -> None:
         elif active:
             checkins.receive_figures(turn)
     elif life.consented and uploads.is_table(update):
+        chat.pass_on(turn)
         uploads.from_customer(turn)
-    elif active and update.reply_to and turn.tx.links.find(turn.chat_id, update.reply_to):
+    elif update.reply_to and turn.tx.links.find(turn.chat_id, update.reply_to):
         # Only the coach's own messages are linked here, and an answer to one is conversation.
         chat.pass_on(turn)
-        checkins.receive_figures(turn)
-    elif life.typing and not update.media and preferences.receive(turn):
+        if not (active and checkins.receive_whole(turn)):
+            welcome.repeat_prompt(turn)
+    elif not update.media and _answers_a_prompt(turn):
         return
-    elif life.asking and not update.media and (asked or not active):
-        questions.receive(turn)
-    elif not (active and checkins.receive(turn)):
+    elif active and checkins.receive(turn):
+        questions.recall(turn)
+    else:
         chat.pass_on(turn)
         if not update.media:
             welcome.repeat_prompt(turn)
+
+
+def _answers_a_prompt(turn: Turn) -> bool:
+    typed_setting = bool(turn.life.typing) and preferences.receive(turn)
+    return typed_setting or welcome.receive(turn) or questions.receive(turn)

@@ -1,5 +1,6 @@
 """One update being applied: who sent it, and the ways to answer them."""
 
+import re
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
@@ -17,6 +18,7 @@ Role = Literal["coach", "customer", "stranger"]
 Handler = TypeVar("Handler", bound=Callable[..., None])
 
 LONGEST_TOAST = 200
+LONGEST_FORMULA = 40
 
 
 class Turn(Words):
@@ -48,6 +50,14 @@ class Turn(Words):
         if self.subject is None:
             raise Refusal("stale")
         return self.subject
+
+    def says_only(self, key: str) -> bool:
+        """Whether the text is nothing but words from that list in the catalogue."""
+        if len(self.text) > LONGEST_FORMULA:
+            return False
+        words = "|".join(sorted(self.say(key).split(","), key=len, reverse=True))
+        rest, found = re.subn(words, "", self.text.lower())
+        return found > 0 and not re.search(r"[^\Wㅎㅋㅠㅜ]|\?", rest)
 
     def cycle(self, id: str) -> Cycle:
         cycle = self.tx.cycles.find(id)

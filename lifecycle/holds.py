@@ -6,13 +6,14 @@ from typing import Literal
 
 from coaching.days import Day
 from coaching.warning_signs import warning_signs
-from compiler.digests import Json
+from compiler.digests import Json, canonical_json
 from compiler.reconcile import Flag
 from compiler.screening.screen import UNNAMED, Signal, screen
 from lifecycle.acts import record, require, tell_coach, tell_customer
 from lifecycle.refusals import Refusal
 from lifecycle.replies import approvals, drafts
 from lifecycle.state import Hold, Lifecycle, new_id
+from lifecycle.store.ledger import address
 from lifecycle.store.tx import Tx
 from lifecycle.targets import store_targets
 from lifecycle.work import Priority
@@ -39,9 +40,12 @@ def hold_answers(tx: Tx, life: Lifecycle, flags: Iterable[Flag]) -> None:
         _raise(tx, life, "answer", flag.field, flag.reason, {"text": text})
 
 
-def screen_message(tx: Tx, life: Lifecycle, text: str) -> bool:
+def screen_message(tx: Tx, life: Lifecycle, text: str, *, edited: bool = False) -> bool:
     """Looks at every message of a customer, in any phase. True if it tells of danger."""
     signals = screen(text)
+    if edited and signals and life.live:  # a mere reaction can come as an edit
+        known = {*life.cleared, *(ground for hold in life.holds for ground in hold.grounds)}
+        signals = tuple(s for s in signals if _ground(life, s.kind, text) not in known)
     danger, was_held = any(signal.danger for signal in signals), bool(life.holds)
     if danger:
         help = f"help:{life.id}"
@@ -54,6 +58,10 @@ def screen_message(tx: Tx, life: Lifecycle, text: str) -> bool:
     if life.holds and not (was_held or danger) and life.started_on is not None:
         tell_customer(tx, life, "held")  # or the replies would stop without a word
     return danger
+
+
+def _ground(life: Lifecycle, kind: str, text: str) -> str:
+    return address(life, canonical_json({"subject": kind, "reason": kind, "text": text}))
 
 
 def _is_news(life: Lifecycle, signal: Signal) -> bool:

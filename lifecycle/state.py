@@ -19,6 +19,8 @@ from lifecycle.machines import APPROVED, LIVE, OPEN, QUEUED, UNDECIDED, Phase, S
 Ref = str
 CycleKind = Literal["daily", "weekly", "plan", "shopping"]
 
+TYPING_WAIT = 10 * calendar.MINUTE
+
 
 def new_id() -> str:
     return secrets.token_hex(8)
@@ -83,7 +85,9 @@ class Lifecycle(BaseModel):
     reference_date: date | None = None
     planned_starts_on: date | None = None
     answers: dict[str, str] = Field(default_factory=dict)
+    earlier: dict[str, str] = Field(default_factory=dict)  # as approved, while a change is open
     last_answered: str | None = None
+    answered_until: int = 0  # the id of the last message that answered a question of ours
     tries: dict[str, int] = Field(default_factory=dict)
     confirmed: list[str] = Field(default_factory=list)  # issues that are right as they stand
     handed: list[str] = Field(default_factory=list)  # fields that wait for the coach
@@ -113,6 +117,7 @@ class Lifecycle(BaseModel):
     last_checkin_on: date | None = None
     wizard: Wizard | None = None
     typing: str | None = None  # the setting whose value the next message gives
+    typing_until: float = 0
     away_told_on: date | None = None
     unanswered: list[Ref] = Field(default_factory=list)  # messages that wait for the coach
 
@@ -154,6 +159,9 @@ class Lifecycle(BaseModel):
     def start_of(self, day: date) -> float:
         return calendar.moment(day, time(self.day_starts_hour), self.timezone)
 
+    def await_typed(self, setting: str | None, now: float) -> None:
+        self.typing, self.typing_until = setting, now + TYPING_WAIT
+
     def next_serial(self) -> int:
         self.serial += 1
         return self.serial
@@ -177,6 +185,7 @@ class Cycle(BaseModel):
     author: Literal["built_in", "model", "coach"] | None = None
     routine: bool = False
     possibly_answered: bool = False
+    carried: Ref | None = None  # the coach's own text, from the cycle that this one replaced
 
     asked_for: bool = False  # the coach is waiting for it, so it skips the queue
     offered: bool = False
@@ -224,6 +233,7 @@ class Entry(BaseModel):
     photo: str | None = None
     meal: Json | None = None
     imported: bool = False
+    corrected: bool = False  # by a button, so `text` no longer says what counts
 
 
 class DayLog(BaseModel):

@@ -45,9 +45,19 @@ def work_out(tx: Tx, life: Lifecycle, profile: Json, overrides: Mapping[str, int
         raise Refusal("impossible_targets") from None
 
 
+def floor_of(life: Lifecycle, targets: Targets) -> int:
+    """With limits, any deficit needs the same confirmation as a figure under the floor."""
+    return max(targets.floor_kcal, targets.expenditure_kcal if life.limited else 0)
+
+
+def too_low(life: Lifecycle, targets: Targets) -> tuple[str, ...]:
+    deficit = life.limited and targets.calories_kcal < floor_of(life, targets)
+    return targets.below_floor or (("calories_kcal",) if deficit else ())
+
+
 def store_targets(tx: Tx, life: Lifecycle, overrides: Mapping[str, int], source: str) -> None:
     targets = work_out(tx, life, profile_of(tx, life), overrides)
     life.overrides, life.adjustment = dict(overrides), None
     life.targets = tx.blobs.put(life, targets.to_json())
-    below_floor = bool(targets.below_floor)
+    below_floor = bool(too_low(life, targets))
     record(tx, life, "set_targets", {"targets": life.targets}, by=source, below_floor=below_floor)

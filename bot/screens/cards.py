@@ -68,6 +68,7 @@ def _card(scene: Scene, cycle: Cycle) -> Post:
         scene.say("card.override") if warnings else None,
         _attention(scene, cycle),
         scene.say("card.possibly_answered") if cycle.possibly_answered else None,
+        scene.say("card.carried") if cycle.carried else None,
         _failure(scene, cycle),
         scene.say(f"refused.{life.blocker}") if life.blocker else None,
         standing(scene, life, cycle) if cycle.stage in APPROVED else None,
@@ -194,7 +195,12 @@ def draft_prompt(scene: Scene) -> Post:
 @action("coach")
 def edit_draft(turn: Turn, cycle: str) -> None:
     require(not turn.update.media, "text_only")
-    approvals.edit(turn.tx, turn.life, turn.cycle(cycle), turn.text)
+    edited = turn.cycle(cycle)
+    if edited.stage is Stage.SUPERSEDED:  # something was logged while the coach was typing
+        later = turn.tx.cycles.open_of(turn.life.id)
+        same = (new for new in later if new.kind == edited.kind and {*new.days} & {*edited.days})
+        edited = next(same, edited)
+    approvals.edit(turn.tx, turn.life, edited, turn.text)
 
 
 @action("coach")

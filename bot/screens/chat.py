@@ -10,11 +10,11 @@ from compiler import wording
 from compiler.digests import digest
 from lifecycle.acts import require
 from lifecycle.daily import chat
-from lifecycle.machines import Phase
 from lifecycle.refusals import Refusal
 from lifecycle.state import Lifecycle, Ref
 
 SIGNATURE = 24  # room for the line that says that it is the coach who writes
+_ALLERGY = re.compile("알레르기|알러지|알레지|두드러기|allerg|hives", re.IGNORECASE)
 
 notices("message_sent", "passed_on")
 
@@ -25,15 +25,13 @@ def pass_on(turn: Turn) -> None:
 
 def _only_thanks(turn: Turn) -> bool:
     """A yes or a thank-you reaches the coach, but is not chased in their queue."""
-    words = "|".join(turn.say("acknowledgements").split(","))
-    plain = re.fullmatch(rf"(?:{words}|[ㅎㅋㅠㅜ]|[^\w?])+", turn.text.lower())
-    return plain is not None and not turn.update.media
+    return turn.says_only("acknowledgements") and not turn.update.media
 
 
 def pass_on_edit(turn: Turn) -> None:
     """An edit can come with no change at all, so it is never taken for an answer."""
     chat.relay(turn.tx, turn.life, turn.update.content, edited=True)
-    if turn.life.phase is not Phase.ACTIVE:
+    if turn.update.message_id <= turn.life.answered_until:
         turn.reply("edit_is_no_answer")
 
 
@@ -46,7 +44,11 @@ def relay(scene: Scene) -> Post:
         heading = scene.about_them("relay.edited" if about.get("edited") else "relay")
     text = paragraphs(lines(heading, message.get("text")), scene.about_them("reply_goes_to"))
     media = [message["media"]] if "media" in message else []
-    return Post(text, media=media, on_reply=scene.action("write_to"))
+    buttons = []
+    if scene.life.profile and not media and _ALLERGY.search(message.get("text", "")):
+        label = scene.say("button.ask_about", field=wording.label("allergies", scene.language))
+        buttons = [[scene.button("ask_about", label, field="allergies")]]
+    return Post(text, buttons, media=media, on_reply=scene.action("write_to"))
 
 
 @action("coach")

@@ -10,7 +10,7 @@ from bot.turn import Turn, action, command
 from bot.words import lines
 from coaching.foods.meals import read_meal
 from coaching.foods.tokens import Clause, cues
-from compiler.checkin import Checkin, read_checkin
+from compiler.checkin import Checkin, read_checkin, read_item
 from compiler.digests import Json, digest
 from lifecycle.acts import require_active
 from lifecycle.daily import chat, checkins, routines
@@ -36,15 +36,34 @@ def _figures(values: Json) -> Json:
 def check_in(turn: Turn, text: str) -> None:
     require_active(turn.life)
     if not text or not _take(turn, text):
-        steps.start(turn.tx, turn.life, _read(turn, text)[0])
+        days_ago = next(
+            (n for n in (1, 2) if text.lower() in turn.say(f"days_ago.{n}").split(",")), 0
+        )
+        steps.start(turn.tx, turn.life, _read(turn, "")[0] - timedelta(days=days_ago))
 
 
 def receive(turn: Turn) -> bool:
     """False if the message is no check-in."""
+    current = turn.life.wizard
+    if current is None or turn.update.media:
+        return receive_whole(turn)
+    if not current.follow_up and _is_a_meal(turn, current.fields[0]) and receive_whole(turn):
+        if turn.life.wizard is current:
+            steps.ask(turn.tx, turn.life, current)
+        return True
+    return wizard.receive(turn) or receive_whole(turn)
+
+
+def _is_a_meal(turn: Turn, step: str) -> bool:
+    meal = read_meal(turn.text, turn.setup.pantry, turn.language) if step != "note" else None
+    named = meal is not None and any(item.grams for item in meal.items)
+    return named and bool(read_item(step, turn.text, language=turn.language).issues)
+
+
+def receive_whole(turn: Turn) -> bool:
+    """As a check-in by itself, and not as the reply to a step."""
     media = turn.update.media
-    if media is not None:
-        return media["kind"] == "photo" and _take(turn, turn.text)
-    return wizard.receive(turn) or _take(turn, turn.text)
+    return (media is None or media["kind"] == "photo") and _take(turn, turn.text)
 
 
 def receive_figures(turn: Turn) -> None:
@@ -60,6 +79,8 @@ def correct(turn: Turn) -> bool:
     found = checkins.find(turn.tx, turn.life, turn.update.message_id)
     if found is not None and found[1].text == turn.text:
         return True
+    if found is None and turn.update.message_id <= turn.life.answered_until:
+        return False  # by itself, the "78" that answered a step would read as a weight
     is_photo = turn.update.media is not None and turn.update.media["kind"] == "photo"
     if turn.update.media is not None and not is_photo:
         return False
@@ -100,7 +121,7 @@ def _says_more(turn: Turn, meal: str) -> bool:
 
 def _save(turn: Turn, day: date, entry: Entry, *, corrects: bool, echo: bool) -> None:
     tx, life = turn.tx, turn.life
-    checkins.add(tx, life, day, entry)
+    log = checkins.add(tx, life, day, entry)
     if entry.meal is not None:
         turn.show("meal_saved", message=entry.message_id)
     elif entry.photo and not entry.values:
@@ -110,6 +131,7 @@ def _save(turn: Turn, day: date, entry: Entry, *, corrects: bool, echo: bool) ->
         turn.show("checkin_saved", corrects=corrects, **said)
     if entry.photo and life.blocker:  # no card will bring it for now
         desk.show_photos(tx, life, [day])
+    chat.relay_note(tx, life, log, entry)
     chat.tell_if_away(tx, life)
 
 

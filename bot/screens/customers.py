@@ -6,7 +6,7 @@ from bot.screens.cards import standing
 from bot.screens.facts import day_lines, restrictions
 from bot.screens.holds import reason_of
 from bot.turn import Turn, action, command
-from bot.words import Words, clip, dotted, gist, lines, paragraphs, rows
+from bot.words import clip, dotted, gist, lines, paragraphs, rows
 from coaching.targets import describe_targets
 from compiler.fields import FIELD_NAMES
 from lifecycle import holds
@@ -21,28 +21,34 @@ PAGE = 20
 HISTORY_DAYS = 7
 
 
-def status(words: Words, life: Lifecycle) -> str:
+def status(scene: Scene, life: Lifecycle) -> str:
+    if not life.live:
+        return scene.say("status.ended")
     if life.holds:
-        return words.say("status.held", reasons=dotted(reason_of(words, h) for h in life.holds))
+        return scene.say("status.held", reasons=dotted(reason_of(scene, h) for h in life.holds))
     if life.unreachable:
-        return words.say("status.unreachable")
+        return scene.say("status.unreachable")
     if life.paused_until:
-        return words.say("status.paused", day=words.day(life.paused_until))
+        return scene.say("status.paused", day=scene.day(life.paused_until))
     if life.phase in INVITING:
-        return words.say("status.invited")
+        expired = 0 < life.invite_expires_at < scene.tx.now
+        return scene.say("status.expired" if expired else "status.invited")
+    if life.profile and not life.attested:
+        return scene.say("status.changing")
     if not life.attested:
-        return words.say("status.answering", done=len(life.answers), all=len(FIELD_NAMES))
+        return scene.say("status.answering", done=len(life.answers), all=len(FIELD_NAMES))
     if not life.approved:
-        return words.say("status.to_approve")
+        return scene.say("status.to_approve")
     if life.phase is not Phase.ACTIVE:
-        return words.say("status.to_start")
+        return scene.say("status.to_start")
     last = life.last_checkin_on
-    return words.say("status.active", day=words.day(last)) if last else words.say("status.new")
+    return scene.say("status.active", day=scene.day(last)) if last else scene.say("status.new")
 
 
 @command("customers", "coach")
 def find_customers(turn: Turn, name: str) -> None:
     found = turn.tx.lifecycles.of_coach(turn.chat_id, name, limit=2)
+    found = found or (turn.tx.lifecycles.ended(turn.chat_id, name) if name else [])
     require(found, "no_such_customer" if name else "no_customers")
     if name and len(found) == 1:
         turn.subject = found[0]
@@ -56,6 +62,7 @@ def customer_list(scene: Scene) -> Post:
     """`does` is the action that a tap on a name takes, and `given` its arguments."""
     name, page, does, given = (scene.args[key] for key in ("name", "page", "does", "given"))
     found = scene.tx.lifecycles.of_coach(scene.intent.chat_id, name, PAGE + 1, page * PAGE)
+    found = found or (scene.tx.lifecycles.ended(scene.intent.chat_id, name) if name else [])
     shown = found[:PAGE]
     buttons = [scene.button(does, clip(life.name, 30), life=life.id, **given) for life in shown]
     # What was searched for is kept out of buttons, which an erasure does not read.
@@ -75,13 +82,18 @@ def turn_page(turn: Turn, **shown: object) -> None:
 
 @action("coach")
 def show_customer(turn: Turn) -> None:
-    require(turn.life.live, "ended")
     turn.show("customer_page")
 
 
 @view
 def customer_page(scene: Scene) -> Post:
     tx, life = scene.tx, scene.life
+    if not life.live:
+        buttons = [
+            scene.button("export"),
+            scene.button("ask_to_end", scene.say("button.ask_to_erase")),
+        ]
+        return Post(lines(life.name, status(scene, life)), [buttons])
     notes = [tx.blobs.get(life, ref) for ref in life.notes]
     text = paragraphs(
         lines(life.name, status(scene, life), _local_time(scene)),

@@ -51,7 +51,8 @@ def _meal(entry: Entry) -> str | None:
     if entry.meal is None:
         return None
     items = Meal.from_json(entry.meal).items
-    if not entry.values and all(item.words in entry.text.lower() for item in items):
+    as_told = not entry.values and not entry.corrected
+    if as_told and all(item.words in entry.text.lower() for item in items):
         return entry.text if items else None
     return ", ".join(item.name or item.words for item in items)
 
@@ -93,6 +94,9 @@ def trend_line(words: Words, days: Sequence[Day], targets: Targets) -> str | Non
 def facts(scene: Scene, request: DraftRequest, *, daily: bool) -> Iterator[str | None]:
     """The most important first: a long draft leaves room for only some."""
     yield restrictions(scene, request.profile)
+    for ref in scene.life.unanswered[-2:]:
+        if said := scene.tx.blobs.get(scene.life, ref).get("text"):
+            yield scene.say("card.unanswered", text=gist(said, 200))
     days = request.answering if daily else ()
     yield from days_lines(scene, scene.tx, scene.life, days, note_length=1200)
     yield trend_line(scene, request.days, request.targets)

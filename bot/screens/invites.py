@@ -2,18 +2,20 @@
 
 import io
 import re
-from datetime import date
 
 import segno
 
 from bot.api.posts import Post, Upload
+from bot.dates import DATE, read_date
 from bot.scene import Scene, notices, view
 from bot.turn import Turn, action, command
 from bot.words import paragraphs
+from lifecycle import calendar
+from lifecycle.acts import require
 from lifecycle.intake import invites
 from lifecycle.refusals import Refusal
 
-_ENDS_IN_A_DATE = re.compile(r"(?:(.*) )?(\d{4})[-./](\d\d?)[-./](\d\d?)\.?")
+_ENDS_IN_A_DATE = re.compile(rf"(?:(.*?) )??({DATE})(?:부터)?", re.IGNORECASE)
 
 notices("joined", "consent_declined")
 
@@ -22,10 +24,9 @@ notices("joined", "consent_declined")
 def invite_someone(turn: Turn, argument: str) -> None:
     name, starts_on = " ".join(argument.split()), None
     if dated := _ENDS_IN_A_DATE.fullmatch(name):
-        try:
-            name, starts_on = dated[1] or "", date(*map(int, dated.groups()[1:]))
-        except ValueError:
-            raise Refusal("no_such_date") from None
+        today = calendar.local(turn.tx.now, turn.tx.policy.timezone).date()
+        name, starts_on = dated[1] or "", read_date(dated[2], today, turn.language)
+        require(starts_on, "no_such_date")
     invites.prepare(turn.tx, turn.chat_id, name, starts_on)
 
 

@@ -19,12 +19,14 @@ def _periods(scene: Scene) -> dict[str, int]:
 
 @action("coach")
 def ask_to_end(turn: Turn) -> None:
-    require(turn.life.live, "ended")
     turn.show("end_question")
 
 
 @view
 def end_question(scene: Scene) -> Post:
+    if not scene.life.live:
+        erase = scene.button("end", scene.say("button.erase"), erase=True)
+        return Post(scene.about_them("erase_ended"), [[erase, scene.button("cancel")]])
     buttons = [
         [scene.button("end", erase=False)],
         [scene.button("end", scene.say("button.end_and_erase"), erase=True)],
@@ -35,11 +37,14 @@ def end_question(scene: Scene) -> Post:
 
 @action("coach")
 def end(turn: Turn, erase: bool) -> None:
-    require(turn.life.live, "ended")
-    if erase:
-        cleanup.request_erasure(turn.tx, turn.life, "coach")
-    else:
-        cleanup.request(turn.tx, turn.life, "coach")
+    tx, life = turn.tx, turn.life
+    require(life.live or erase, "ended")
+    if not erase:
+        cleanup.request(tx, life, "coach")
+    else:  # their earlier coachings with this coach too
+        for each in tx.lifecycles.all_in_chat(life.chat_id) if life.chat_id else [life]:
+            if each.coach_id == turn.chat_id:
+                cleanup.request_erasure(tx, each, "coach")
     turn.subject = None  # cleanup waits for, or drops, whatever is about this lifecycle
     turn.conclude("ending")
 

@@ -154,6 +154,6 @@ def correct_meal(
     else:
         del items[index]
     changed = replace(meal, items=tuple(items)).to_json()
-    corrected = entry.model_copy(update={"meal": changed, "text": ""})  # the words no longer fit
+    corrected = entry.model_copy(update={"meal": changed, "corrected": True})
     checkins.add(turn.tx, turn.life, log.on, corrected)
     turn.redraw("meal_saved", message=message)

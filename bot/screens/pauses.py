@@ -3,10 +3,10 @@
 from datetime import date, timedelta
 
 from bot.api.posts import Post
+from bot.dates import read_last_day
 from bot.scene import Scene, notices, view
 from bot.turn import Turn, action, command
 from bot.words import rows
-from compiler.reconcile import Context, check_answer
 from lifecycle.acts import require_active, tell_customer
 from lifecycle.daily import routines
 from lifecycle.refusals import Refusal
@@ -23,7 +23,7 @@ def pause_command(turn: Turn, text: str) -> None:
         pause_as_typed(turn, text)
     else:
         show_pause(turn)
-        turn.life.typing = "pause"
+        turn.life.await_typed("pause", turn.tx.now)
 
 
 @action("coach")
@@ -51,15 +51,7 @@ def _last(today: date, days: int) -> str:
 
 
 def read_end(turn: Turn, text: str) -> date | None:
-    """A number of days, or a date as the compiler reads one."""
-    today = turn.life.day_at(turn.tx.now)
-    days = text.lower().removesuffix(turn.say("days_suffix")).strip()
-    if days.isdecimal() and len(days) <= 3:
-        return date.fromisoformat(_last(today, int(days)))
-    checked = check_answer(
-        "target_date", {"target_date": text}, Context(turn.language, today, today)
-    )
-    return date.fromisoformat(checked.value) if checked.understood and checked.value else None
+    return read_last_day(text, turn.life.day_at(turn.tx.now), turn.language)
 
 
 def pause_as_typed(turn: Turn, text: str) -> None:

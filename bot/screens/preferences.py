@@ -62,7 +62,7 @@ def show_model_consent(turn: Turn) -> None:
 @action("customer")
 def pick_setting(turn: Turn, name: str) -> None:
     require(turn.life.live, "ended")
-    turn.life.typing = name if name in ("reminder", "timezone") else None
+    turn.life.await_typed(name if name in ("reminder", "timezone") else None, turn.tx.now)
     turn.redraw("setting_picker", name=name)
 
 
@@ -98,6 +98,8 @@ def _set(turn: Turn, name: str, value: Any) -> None:
 def receive(turn: Turn) -> bool:
     """The typed value of a setting. Anything else is an ordinary message, and ends the wait."""
     name, turn.life.typing = turn.life.typing, None
+    if turn.update.sent_at > turn.life.typing_until:
+        return False
     if name == "pause":
         # A bare number may as well be a weight.
         until = None if turn.text.isdecimal() else pauses.read_end(turn, turn.text)

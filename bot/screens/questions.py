@@ -7,7 +7,9 @@ from bot.scene import Scene, notices, view
 from bot.screens.summary import answer_line, summary
 from bot.turn import Turn, action, command
 from bot.words import Words, dotted, lines, paragraphs, rows
+from coaching.foods.meals import read_meal
 from compiler import questions, wording
+from compiler.checkin import read_checkin
 from compiler.fields import FIELD_NAMES
 from compiler.reconcile import Context, Issue, check_answer
 from lifecycle.acts import require
@@ -17,6 +19,9 @@ from lifecycle.machines import Phase
 from lifecycle.refusals import Refusal
 from lifecycle.state import Asking, Ref
 from lifecycle.targets import reconciled
+
+_ABOUT_WEIGHT = ("weight_kg", "goal_type", "target_weight_kg", "activity_rationale")
+_ABOUT_MEALS = ("dietary_preferences", "cooking_access", "meal_count", "schedule_constraints")
 
 notices("coach_is_checking", "attested", "profile_changed", "unchanged")
 
@@ -61,7 +66,7 @@ def question(scene: Scene) -> Post:
     ]
     if issue is not None and issue.confirmable:
         buttons.append([scene.button("confirm_answer", serial=serial)])
-    if issue is None and life.phase is not Phase.ONBOARDING_COLLECTING:
+    if life.earlier or (issue is None and life.phase is not Phase.ONBOARDING_COLLECTING):
         buttons.append([scene.button("leave_answer", serial=serial)])
     intro = scene.say("questions.intro") if scene.args.get("first") else None
     return Post(paragraphs(intro, before, numbered(field, text), others), buttons, titled=False)
@@ -89,9 +94,43 @@ def _summary(scene: Scene, before: str | None) -> Post:
     return Post(paragraphs(scene.say("summary"), body, before, scene.say("summary.ask")), buttons)
 
 
-def receive(turn: Turn) -> None:
-    assert turn.life.asking is not None
-    answers.receive(turn.tx, turn.life, turn.life.asking, turn.text, turn.update.message_id)
+def receive(turn: Turn) -> bool:
+    """False if no question is open, or the text is an active customer's check-in."""
+    tx, life, message_id = turn.tx, turn.life, turn.update.message_id
+    if (current := life.asking) is None:
+        return False
+    if current.field is None and turn.says_only("yes_words"):
+        if asking.had_seen(tx, life, current, message_id):
+            assert life.reconciliation is not None
+            reconciliation.attest(tx, life, life.reconciliation)
+        return True
+    if life.phase is Phase.ACTIVE and (not current.field or _is_checkin(turn, current.field)):
+        return False
+    if turn.says_only("filler_words"):
+        asking.repeat(tx, life)
+    else:
+        life.answered_until = message_id
+        answers.receive(tx, life, current, turn.text, message_id)
+    return True
+
+
+def _is_checkin(turn: Turn, field: str) -> bool:
+    """A day's intake, a weight where none is asked for, or a named meal is no such answer."""
+    today = turn.life.day_at(turn.tx.now)
+    values = read_checkin(turn.text, language=turn.language, today=today).values
+    weighed = "weight_kg" in values and not turn.text.replace(".", "").isdecimal()
+    if "calories_kcal" in values or (weighed and field not in _ABOUT_WEIGHT):
+        return True
+    meal = read_meal(turn.text, turn.setup.pantry, turn.language)
+    return meal is not None and meal.slot is not None and field not in _ABOUT_MEALS
+
+
+def recall(turn: Turn) -> None:
+    """After a check-in: an open change of profile holds back the replies, so it shows again."""
+    if turn.life.asking is not None and turn.life.wizard is None:
+        if not turn.life.attested:
+            turn.reply("change_is_open")
+        asking.repeat(turn.tx, turn.life)
 
 
 @action("customer")
@@ -107,7 +146,7 @@ def confirm_answer(turn: Turn, serial: int) -> None:
 @action("customer")
 def leave_answer(turn: Turn, serial: int) -> None:
     require(turn.life.asking is not None and turn.life.asking.serial == serial)
-    answers.leave(turn.tx, turn.life)
+    answers.give_up(turn.tx, turn.life)
 
 
 @action("customer")

@@ -12,7 +12,7 @@ from bot.words import clip, dotted, lines, paragraphs, rows
 from lifecycle import calendar
 from lifecycle.acts import require
 from lifecycle.daily import care
-from lifecycle.machines import APPROVED, UNDECIDED, Phase, Stage
+from lifecycle.machines import APPROVED, UNDECIDED, Phase
 from lifecycle.replies import approvals, desk
 from lifecycle.state import Lifecycle
 
@@ -52,6 +52,7 @@ def bring_card(turn: Turn) -> bool:
             desk.take_down(turn.tx, turn.tx.lifecycles.get(shown.lifecycle_id), shown)
     if cycle.stage in APPROVED:  # an approval lives only on the card that showed it
         approvals.revoke(turn.tx, life, cycle, "card_lost")
+        turn.reply("approval_moved", name=life.name)
     desk.offer(turn.tx, life, cycle)
     return True
 
@@ -111,9 +112,13 @@ def _overview(scene: Scene) -> tuple[list[str | None], list[list[Button]]]:
     routine = 0
     for cycle in tx.cycles.queue(coach_id):
         life = tx.lifecycles.get(cycle.lifecycle_id)
-        name = life.name if cycle.routine or life.blocker else f"👀 {life.name}"
-        sections.setdefault("parked" if life.blocker else "waiting", []).append(name)
-        routine += cycle.routine and cycle.stage is Stage.DRAFT_READY and not life.blocker
+        if life.blocker:
+            reason = scene.say(f"parked.{life.blocker}")
+            sections.setdefault("parked", []).append(f"{life.name} ({reason})")
+            continue
+        is_routine = desk.is_routine(life, cycle)
+        sections.setdefault("waiting", []).append(life.name if is_routine else f"👀 {life.name}")
+        routine += is_routine
     keyboard = rows(buttons[:BUTTONS_SHOWN], 2)
     if adjustments:
         label = scene.say("button.next_adjustment", count=len(adjustments))

@@ -13,7 +13,7 @@ from lifecycle.acts import require
 from lifecycle.daily import care
 from lifecycle.refusals import Refusal
 from lifecycle.state import Ref
-from lifecycle.targets import recent_days, targets_of
+from lifecycle.targets import floor_of, recent_days, targets_of
 
 
 @action("coach")
@@ -68,7 +68,7 @@ def type_targets(turn: Turn) -> None:
 def floor_warning(scene: Scene) -> Post:
     life, overrides = scene.life, scene.args["overrides"]
     low = dotted(wording.label(name, scene.language, checkin=True) for name in scene.args["low"])
-    floor = targets_of(scene.tx, life).floor_kcal
+    floor = floor_of(life, targets_of(scene.tx, life))
     text = lines(
         scene.about_them("floor_warning", names=low, floor=floor),
         wording.describe_checkin(overrides, scene.language),

@@ -18,6 +18,12 @@ from lifecycle.state import Coach
 notices("nudge")
 
 
+@view
+def starts_later(scene: Scene) -> Post | None:
+    day = scene.life.planned_starts_on
+    return Post(scene.say("starts_later", day=scene.day(day))) if day else None
+
+
 @command("start", "coach")
 def start_coach(turn: Turn, code: str) -> None:
     turn.calls.append(help.chat_menu("coach", turn.language, turn.chat_id))
@@ -56,6 +62,14 @@ def _claims(turn: Turn, code: str) -> bool:
     coach = turn.tx.coaches.find(turn.chat_id) or turn.tx.coaches.add(Coach(id=turn.chat_id))
     coach.active = coach.claimed = True
     return True
+
+
+def receive(turn: Turn) -> bool:
+    """A consent takes its button, which binds the notice that was read. A typed yes is told so."""
+    if not (consents.pending(turn.tx, turn.life) and turn.says_only("yes_words")):
+        return False
+    turn.reply("consent.use_button")
+    return repeat_prompt(turn)
 
 
 def repeat_prompt(turn: Turn) -> bool:

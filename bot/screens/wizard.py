@@ -11,7 +11,7 @@ from compiler.checkin import CHECKIN_FIELDS
 from lifecycle.acts import require, tell_customer
 from lifecycle.daily import wizard
 
-notices("nothing_entered")
+notices("nothing_entered", "wizard_closed")
 
 
 def receive(turn: Turn) -> bool:
@@ -21,8 +21,10 @@ def receive(turn: Turn) -> bool:
         return False
     if turn.text.lower() in turn.say("skip_words").split(","):
         wizard.step_on(turn.tx, turn.life, current)
-        return True
-    return wizard.receive(turn.tx, turn.life, current, turn.text)
+    elif not wizard.receive(turn.tx, turn.life, current, turn.text):
+        return False
+    turn.life.answered_until = turn.update.message_id
+    return True
 
 
 @view

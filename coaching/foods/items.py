@@ -12,6 +12,8 @@ from coaching.foods.table import built_in
 from compiler.catalogue import Language
 from compiler.digests import Json
 
+STATED = "stated"  # in place of a food's id: the customer gave the calories themselves
+
 
 class Option(NamedTuple):
     food_id: str
@@ -89,6 +91,13 @@ def totals(items: Iterable[Item]) -> tuple[Json, bool]:
 
 def describe_item(item: Item, language: Language, numbers: bool = True) -> str:
     """Without `numbers`: no calories, and grams only if the customer gave them."""
+    if item.food_id == STATED:
+        kcal = round(item.nutrients.calories_kcal or 0)
+        return (
+            WORDING.text(language, "item.stated", name=item.name, kcal=kcal)
+            if numbers
+            else str(item.name)
+        )
     if item.grams is None:
         return WORDING.text(language, "unclear" if item.options else "unknown", words=item.words)
     portion = weight = portion_text(item.grams, "gram", language)

@@ -11,6 +11,7 @@ from coaching.foods.items import Item, Option, choose, counted, describe_item, s
 from coaching.foods.mentions import SLOTS, Mention, is_portion, mentions
 from coaching.foods.names import forms, key
 from coaching.foods.pantry import Pantry
+from coaching.foods.stated import take_stated
 from coaching.foods.tokens import Clause, cues
 from compiler.catalogue import Language
 from compiler.digests import Json
@@ -51,14 +52,13 @@ def read_meal(text: str, pantry: Pantry, language: Language) -> Meal | None:
     if len(text) > LONGEST_TEXT:
         return None
     cue = cues("cues")
+    items, slots, text = take_stated(re.sub(r"(?<=\d),(?=\d{3})", "", text), SLOTS)
     parts = [part.strip() for part in cue["clause_end"].split(_tidy(text))]
     told = [p for p in parts if not cue["not_eaten"].search(p) and not cue["another_day"].search(p)]
     same_as = " ".join(said[0] for part in told if (said := cue["repeat"].search(part)))
     repeat = bool(same_as)
     clauses = [Clause(cue["repeat"].sub(",", part), pantry).mended() for part in told]
     kinds = {kind for clause in clauses for kind in clause.kinds}
-    items: list[Item] = []
-    slots = set()
     mentioned = [mentions(clause) for clause in clauses]
     for earlier, found, clause in zip(mentioned, mentioned[1:], clauses[1:], strict=False):
         if earlier and not found and any(map(is_portion, clause.tokens)):

@@ -10,14 +10,14 @@ from lifecycle.refusals import Refusal
 from lifecycle.replies import drafts
 from lifecycle.state import Lifecycle, Ref
 from lifecycle.store.tx import Tx
-from lifecycle.targets import profile_of, store_targets, work_out
+from lifecycle.targets import profile_of, store_targets, too_low, work_out
 
 NOTES_SHOWN = 10
 
 
 def under_floor(tx: Tx, life: Lifecycle, overrides: Mapping[str, int]) -> tuple[str, ...]:
     require(life.live and life.profile is not None, "no_profile")
-    return work_out(tx, life, profile_of(tx, life), overrides).below_floor
+    return too_low(life, work_out(tx, life, profile_of(tx, life), overrides))
 
 
 def set_targets(tx: Tx, life: Lifecycle, overrides: Mapping[str, int], *, confirmed: bool) -> None:

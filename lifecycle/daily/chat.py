@@ -5,7 +5,7 @@ from lifecycle import calendar
 from lifecycle.acts import record, require, tell_coach, tell_customer
 from lifecycle.machines import Phase
 from lifecycle.replies import drafts
-from lifecycle.state import Lifecycle, Ref
+from lifecycle.state import DayLog, Entry, Lifecycle, Ref
 from lifecycle.store.tx import Tx
 from lifecycle.work import Intent, Job, Outcome, Priority, Result
 
@@ -13,6 +13,7 @@ from lifecycle.work import Intent, Job, Outcome, Priority, Result
 
 
 UNANSWERED_KEPT = 5
+NOTES_ON_A_CARD = 500  # characters of a day's notes that a card is sure to show
 
 
 def relay(
@@ -30,6 +31,13 @@ def relay(
     if life.phase is Phase.ACTIVE and message.get("text") and drafts.may_use_model(tx, life):
         said = {"message": tx.blobs.put(life, message)}
         tx.jobs.schedule(Job("propose", f"{life.id}:{life.revision}", tx.now, life.id, said))
+
+
+def relay_note(tx: Tx, life: Lifecycle, log: DayLog, entry: Entry) -> None:
+    """Words beside a check-in go on its card, unless none is coming or they would not fit."""
+    note = entry.values.get("note")
+    if note and (life.blocker or len(log.values["note"]) > NOTES_ON_A_CARD):
+        relay(tx, life, {"text": note})
 
 
 def tell_if_away(tx: Tx, life: Lifecycle) -> None:
@@ -78,7 +86,14 @@ def begin(tx: Tx, intent: Intent) -> bool:
     life = tx.lifecycles.get(intent.lifecycle_id)
     if life.live:
         record(tx, life, "attempt_message", written=intent.args["written"])
+    else:
+        report_dropped(tx, life, intent)
     return life.live
+
+
+def report_dropped(tx: Tx, life: Lifecycle, intent: Intent) -> None:
+    if intent.kind == "coach_message" and intent.args["confirm"] and not life.erase:
+        tell_coach(tx, life, "message_refused", message=intent.args["message"])
 
 
 def settle(tx: Tx, intent: Intent, outcome: Outcome) -> None:

@@ -5,6 +5,8 @@ from lifecycle.replies import approvals, desk
 from lifecycle.state import Lifecycle
 from lifecycle.store.tx import Tx
 
+LOOKED_BACK = 5  # replies, for one that the block turned away
+
 
 def lose(tx: Tx, life: Lifecycle) -> None:
     if life.live and not life.unreachable:
@@ -22,5 +24,9 @@ def regain(tx: Tx, life: Lifecycle) -> bool:
     tell_coach(tx, life, "reachable")
     for cycle in tx.cycles.open_of(life.id):
         desk.refresh(tx, life, cycle)
+    for cycle in tx.cycles.newest(life.id, LOOKED_BACK):
+        if cycle.failure == "blocked":
+            cycle.failure = None
+            tell_coach(tx, life, "undelivered", cycle=cycle.id)
     desk.advance(tx, life.coach_id)
     return True

@@ -7,19 +7,20 @@ from compiler.checkin import CHECKIN_FIELDS, Checkin, read_checkin, read_item
 from compiler.digests import Json
 from lifecycle import calendar
 from lifecycle.acts import plan, require, require_active, tell_customer
-from lifecycle.daily import checkins
+from lifecycle.daily import chat, checkins
 from lifecycle.refusals import Refusal
 from lifecycle.state import Entry, Lifecycle, Wizard
 from lifecycle.store.tx import Tx
 
 LEFT_AFTER = calendar.HOUR  # then what was entered is saved, and typing is a check-in again
+LETTERS_OF_A_SLIP = 6  # an unread reply with more is worth the coach's reading
 
 
 def start(tx: Tx, life: Lifecycle, day: date) -> None:
     require_active(life)
     finish(tx, life)
     life.wizard = Wizard(on=day, fields=list(CHECKIN_FIELDS))
-    _ask(tx, life, life.wizard)
+    ask(tx, life, life.wizard)
 
 
 def follow_up(tx: Tx, life: Lifecycle, day: date, checkin: Checkin) -> None:
@@ -31,7 +32,7 @@ def follow_up(tx: Tx, life: Lifecycle, day: date, checkin: Checkin) -> None:
         return
     life.wizard = Wizard(on=day, fields=fields, doubted=checkin.doubted, follow_up=True)
     life.wizard.unclear = asked
-    _ask(tx, life, life.wizard)
+    ask(tx, life, life.wizard)
 
 
 def _question(life: Lifecycle, checkin: Checkin, field: str) -> str:
@@ -39,7 +40,7 @@ def _question(life: Lifecycle, checkin: Checkin, field: str) -> str:
     return questions.Delivery(questions.render(issue, life.language)).text
 
 
-def _ask(tx: Tx, life: Lifecycle, wizard: Wizard) -> None:
+def ask(tx: Tx, life: Lifecycle, wizard: Wizard) -> None:
     wizard.serial = life.next_serial()
     tell_customer(tx, life, "wizard_step", serial=wizard.serial)
     plan(tx, life, "leave_wizard", tx.now + LEFT_AFTER)
@@ -71,9 +72,11 @@ def receive(tx: Tx, life: Lifecycle, wizard: Wizard, text: str) -> bool:
         _enter(wizard, {"note": text})
         step_on(tx, life, wizard)
     else:
+        if sum(map(str.isalpha, text)) > LETTERS_OF_A_SLIP:
+            _enter(wizard, {"note": text})
         wizard.unclear[field] = _question(life, item, item.issues[0].field)
         wizard.doubted = item.doubted
-        _ask(tx, life, wizard)
+        ask(tx, life, wizard)
     return True
 
 
@@ -95,7 +98,7 @@ def step_on(tx: Tx, life: Lifecycle, wizard: Wizard) -> None:
     while wizard.fields and wizard.fields[0] in wizard.values.keys() - {"note", *wizard.asked}:
         wizard.fields.pop(0)  # "no exercise" also gives the minutes
     if wizard.fields:
-        _ask(tx, life, wizard)
+        ask(tx, life, wizard)
     elif not finish(tx, life):
         tell_customer(tx, life, "nothing_entered")
 
@@ -110,7 +113,15 @@ def back(tx: Tx, life: Lifecycle, wizard: Wizard) -> None:
         wizard.fields = list(CHECKIN_FIELDS[CHECKIN_FIELDS.index(field) :])
         for later in wizard.fields[:-1]:
             wizard.values.pop(later, None)
-    _ask(tx, life, wizard)
+    ask(tx, life, wizard)
+
+
+def leave(tx: Tx, life: Lifecycle) -> None:
+    """Says so, or the late answer to a step would be read as a check-in of its own."""
+    was_open = life.wizard is not None and not life.wizard.follow_up
+    finish(tx, life)
+    if was_open:
+        tell_customer(tx, life, "wizard_closed")
 
 
 def finish(tx: Tx, life: Lifecycle) -> bool:
@@ -119,6 +130,7 @@ def finish(tx: Tx, life: Lifecycle) -> bool:
     tx.jobs.cancel("leave_wizard", life.id)
     if wizard is None or not wizard.values:
         return False
-    checkins.add(tx, life, wizard.on, Entry(values=wizard.values))
+    entry = Entry(values=wizard.values)
+    chat.relay_note(tx, life, checkins.add(tx, life, wizard.on, entry), entry)
     tell_customer(tx, life, "checkin_saved", day=str(wizard.on), values=wizard.values)
     return True

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from compiler.digests import Json
 from lifecycle import calendar
 from lifecycle.acts import move, plan, record, tell_coach, tell_customer
+from lifecycle.daily import chat
 from lifecycle.ending import archive, erasure
 from lifecycle.machines import UNSENT, Phase, Stage
 from lifecycle.observer import Observer
@@ -135,6 +136,7 @@ def _disable(tx: Tx, life: Lifecycle) -> bool:
     dropped = waiting if life.erase else theirs
     for intent in dropped:
         tx.outbox.remove(intent)
+        chat.report_dropped(tx, life, intent)
     proof = {"ingress": "frozen", "delivery": "disabled", "dropped": [i.kind for i in dropped]}
     return _note(tx, life, "disable", "disabled", proof)
 

@@ -52,10 +52,11 @@ def erase(tx: Tx, life: Lifecycle) -> bool:
 
 
 def _say_so(tx: Tx, life: Lifecycle) -> None:
-    tx.outbox.add(Intent(life.coach_id, "customer_erased", {"name": life.name}))
-    if life.chat_id is None:
-        return
-    if life.erase == "coach" or tx.lifecycles.all_in_chat(life.chat_id) == [life]:  # their last
+    """Each is told when the last that they were promised is gone."""
+    others = [o for o in tx.lifecycles.all_in_chat(life.chat_id or 0) if o is not life]
+    if not any(other.erase and other.coach_id == life.coach_id for other in others):
+        tx.outbox.add(Intent(life.coach_id, "customer_erased", {"name": life.name}))
+    if life.chat_id is not None and not others:
         tx.outbox.add(Intent(life.chat_id, "erased", {"language": life.language}))
 
 

@@ -2,7 +2,7 @@
 
 from compiler.reconcile import reconcile
 from lifecycle import calendar
-from lifecycle.acts import move, plan, require, tell_coach
+from lifecycle.acts import move, plan, require, tell_coach, tell_customer
 from lifecycle.daily import routines
 from lifecycle.intake import asking, reconciliation
 from lifecycle.machines import Phase
@@ -21,6 +21,7 @@ def start(tx: Tx, life: Lifecycle, shown: Ref, *, today: bool) -> None:
     else:
         assert life.planned_starts_on is not None
         plan(tx, life, "activate", life.start_of(life.planned_starts_on))
+        tell_customer(tx, life, "starts_later", once=f"starts_later:{life.id}")
 
 
 def start_as_planned(tx: Tx, life: Lifecycle) -> None:

@@ -116,7 +116,7 @@ def back(tx: Tx, life: Lifecycle, question: Asking) -> None:
         if question.field is None:
             reopen(tx, life, FIELD_NAMES[-1])
         else:
-            leave(tx, life)
+            give_up(tx, life)
         return
     assert question.field is not None
     position = FIELD_NAMES.index(question.field)
@@ -145,6 +145,15 @@ def leave(tx: Tx, life: Lifecycle) -> None:
         tell_customer(tx, life, "unchanged")
     else:
         reconciliation.publish(tx, life, reconciled(tx, life))
+
+
+def give_up(tx: Tx, life: Lifecycle) -> None:
+    """Drops a change that has led to a clarification. The old answers are attested again."""
+    if life.asking is None or life.asking.issue is None or not life.earlier:
+        leave(tx, life)
+        return
+    for field, text in list(life.earlier.items()):
+        reconciliation.revise(tx, life, Revision.of(life, field), text, by="customer")
 
 
 def enter_for_customer(tx: Tx, life: Lifecycle, revision: Revision, text: str) -> None:

@@ -87,7 +87,8 @@ def join(tx: Tx, code: str, chat_id: int, sent_at: float, update: int) -> Lifecy
 def nudge(tx: Tx, life: Lifecycle) -> None:
     """Once, in the daytime, when a customer has left the questions for a day."""
     theirs = life.phase is Phase.CUSTOMER_INGRESS_COMMITTED or life.asking is not None
-    if not life.live or life.profile is not None or not theirs:
+    declined = not all(life.consents.get(name, True) for name in ("general", "health"))
+    if not life.live or life.attested or declined or not theirs:
         return
     due = calendar.after_quiet(
         max(tx.now, life.heard_at + NUDGE_AFTER), calendar.NIGHT, life.timezone

@@ -8,7 +8,7 @@ from compiler.digests import Json
 from compiler.reconcile import Flag, Issue, Reconciliation, answers_digest, reconcile
 from lifecycle import holds
 from lifecycle.acts import move, plan, record, require, tell_coach, tell_customer
-from lifecycle.intake import asking
+from lifecycle.intake import asking, invites
 from lifecycle.machines import Phase
 from lifecycle.replies import approvals, drafts
 from lifecycle.state import Lifecycle, Ref
@@ -89,6 +89,9 @@ def revise(tx: Tx, life: Lifecycle, revision: Revision, text: str, *, by: str) -
         require(any((i.id, i.field) == (revision.issue, revision.field) for i in issues))
     if life.approved:
         redate(tx, life)
+    if life.profile is not None:
+        life.earlier.setdefault(revision.field, life.answers[revision.field])
+        plan(tx, life, "nudge", tx.now + invites.NUDGE_AFTER)
     replaced = life.reconciliation
     life.answers[revision.field], life.last_answered = text, revision.field
     blob = tx.blobs.put(life, {**vars(revision), "text": text})
@@ -137,7 +140,7 @@ def approve(tx: Tx, life: Lifecycle, shown: Ref) -> None:
     require(not life.holds, "held")
     require(not open_reviews(life, reconciled(tx, life)), "review_open")
     move(tx, life, "approve_profile", {"reconciliation": shown})
-    life.approved, life.profile = True, shown
+    life.approved, life.profile, life.earlier = True, shown, {}
     store_targets(tx, life, life.overrides, "profile")
     if life.phase is Phase.ACTIVE:
         drafts.recheck(tx, life, "profile")

@@ -95,7 +95,7 @@ def edit(tx: Tx, life: Lifecycle, cycle: Cycle, text: str) -> None:
     if cycle.stage in APPROVED:
         revoke(tx, life, cycle, "edit")
     cycle.text, cycle.author = tx.blobs.put(life, {"text": text}), "coach"
-    cycle.failure, cycle.routine = None, False
+    cycle.failure, cycle.carried, cycle.routine = None, None, False
     cycle.version += 1
     move_cycle(tx, life, cycle, "edit", {"text": cycle.text})
     desk.offer(tx, life, cycle)

@@ -63,7 +63,9 @@ def settle(tx: Tx, intent: Intent, outcome: Outcome) -> None:
             _follow_up(tx, life, cycle)
         case Result.REFUSED:
             move_cycle(tx, life, cycle, "refuse_delivery", reason=outcome.reason)
-            if not outcome.blocked:  # a block has its own notice
+            if outcome.blocked:  # that has its own notice, and this one comes when they are back
+                cycle.failure = "blocked"
+            else:
                 tell_coach(tx, life, "undelivered", cycle=cycle.id)
         case Result.UNKNOWN:
             move_cycle(tx, life, cycle, "lose_receipt", reason=outcome.reason)

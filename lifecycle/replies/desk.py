@@ -18,9 +18,14 @@ def decidable(tx: Tx, coach_id: int) -> Iterator[tuple[Lifecycle, Cycle]]:
             yield life, cycle
 
 
+def is_routine(life: Lifecycle, cycle: Cycle) -> bool:
+    """The writer has not read the chat, where a message that still waits may change the advice."""
+    return cycle.routine and cycle.stage is Stage.DRAFT_READY and not life.unanswered
+
+
 def batchable(tx: Tx, coach_id: int) -> Iterator[tuple[Lifecycle, Cycle]]:
     for life, cycle in decidable(tx, coach_id):
-        if cycle.routine and cycle.stage is Stage.DRAFT_READY:
+        if is_routine(life, cycle):
             yield life, cycle
 
 

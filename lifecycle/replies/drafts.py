@@ -10,7 +10,7 @@ from lifecycle import calendar
 from lifecycle.acts import Refs, move_cycle, record_start, require
 from lifecycle.machines import APPROVED, QUEUED, UNDECIDED, Stage
 from lifecycle.replies import approvals, desk
-from lifecycle.state import Cycle, CycleKind, Lifecycle, new_id
+from lifecycle.state import Cycle, CycleKind, Lifecycle, Ref, new_id
 from lifecycle.store.ledger import address
 from lifecycle.store.tx import Tx
 from lifecycle.targets import profile_of, recent_days, targets_of
@@ -41,12 +41,17 @@ def open_cycle(
         days=sorted(set(days)),
         since=min((old.since for old in replaced), default=tx.now),
         possibly_answered=any(old.possibly_answered for old in replaced),
+        carried=next(filter(None, map(_own_text, reversed(replaced))), None),
         order=order or {},
     )
     tx.cycles.add(cycle)
     record_start(tx, life, cycle, blobs, kind=kind, replaces=[old.id for old in replaced])
     _queue_job(tx, life, cycle)
     return cycle
+
+
+def _own_text(cycle: Cycle) -> Ref | None:
+    return cycle.text if cycle.author == "coach" else cycle.carried
 
 
 def _queue_job(tx: Tx, life: Lifecycle, cycle: Cycle) -> None:
@@ -148,6 +153,10 @@ def finish(tx: Tx, id: str, generation: int, run: Run, plan: Json | None = None)
         cycle.routine = run.routine and cycle.answers_days and not cycle.possibly_answered
         refs = {"run": cycle.run, "text": cycle.text, "plan": cycle.plan}
         move_cycle(tx, life, cycle, "draft", refs, **record)
+    if cycle.carried is not None:  # what the coach wrote stays, and needs a new approval
+        cycle.text, cycle.author, cycle.failure = cycle.carried, "coach", None
+        cycle.routine = False
+        move_cycle(tx, life, cycle, "edit", {"text": cycle.text})
     cycle.version += 1
     desk.announce(tx, life, cycle)
 

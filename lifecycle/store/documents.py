@@ -114,6 +114,11 @@ class Lifecycles(Documents[Lifecycle]):
         where = "live AND coach_id = ? AND instr(lower(name), lower(?)) ORDER BY name"
         return self._all(f"{where} LIMIT ? OFFSET ?", coach_id, name_part, limit, offset)
 
+    def ended(self, coach_id: int, name_part: str) -> list[Lifecycle]:
+        """An erased one has no name, and is never found."""
+        where = "NOT live AND coach_id = ? AND instr(lower(name), lower(?)) ORDER BY rowid DESC"
+        return self._all(where, coach_id, name_part)
+
     def held(self, coach_id: int) -> list[Lifecycle]:
         return self._all("held AND coach_id = ?", coach_id)
 
