@@ -7,6 +7,9 @@ from coaching.foods.items import STATED, Item
 from coaching.foods.tokens import cues
 
 _CALORIES = re.compile(r"(?<![\d.])(\d{2,4}) ?(?:kcal|칼로리|키로칼로리|cal(?:orie)?s?\b)")
+_NOT_THE_MEALS = re.compile(
+    "총|합[계쳐]|하루|목표|운동|태[움웠]|소모|남[았음]|total|goal|target|burn|left"
+)
 
 
 def take_stated(text: str, slots: tuple[str, ...]) -> tuple[list[Item], set[str], str]:
@@ -25,7 +28,7 @@ def take_stated(text: str, slots: tuple[str, ...]) -> tuple[list[Item], set[str]
         starts, [*(later.start() for later in starts[1:]), len(text)], strict=False
     ):
         part = text[start.start() : end]
-        if len(figures := list(_CALORIES.finditer(part))) == 1:
+        if len(figures := list(_CALORIES.finditer(part))) == 1 and not _NOT_THE_MEALS.search(part):
             name, told = part[: figures[0].start()].strip(" ,:"), part[: figures[0].end()]
             items.append(Item(told, STATED, name, nutrients=Nutrients(int(figures[0][1]))))
             named.add(str(start.lastgroup))

@@ -90,9 +90,11 @@ async def test_a_meal_typed_into_yesterdays_wizard_is_logged(bot, customer):
 
 
 async def test_calories_given_meal_by_meal_add_up(bot, customer):
-    await bot.send(customer, "아침 500kcal 점심 450kcal")
+    await bot.send(customer, "아침 500kcal")
+    await bot.send(customer, "점심 450kcal 먹었어요")
     await bot.send(customer, "간식 200kcal 추가요")
     await bot.send(customer, "저녁 900kcal 먹어도 되나요?")
+    await bot.send(customer, "저녁에 운동으로 300kcal 태웠어요")
     assert days(bot, customer)[TODAY]["calories_kcal"] == 1150
 
 
