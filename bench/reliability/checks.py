@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from audit.verify import verify
 from bench.reliability.approvals import check_approvals
@@ -82,8 +83,8 @@ def _texts(world: World, record: Record) -> Iterator[Finding]:
     """Leaving the inbox is not yet an effect: each text must be in the record, and only once."""
     kept = Counter(
         (event["lifecycle"], record.text(event, _KEEPS_A_TEXT[event["type"]]))
-        for event in record.events
-        if event["type"] in _KEEPS_A_TEXT
+        for before, event in pairwise(record.events)
+        if event["type"] in _KEEPS_A_TEXT and not _is_carried(before, event)
     )
     most = {text: count for (_, text), count in reversed(kept.most_common())}
     confirmed = {update["update_id"] for update in world.telegram.confirmed}
@@ -97,6 +98,12 @@ def _texts(world: World, record: Record) -> Iterator[Finding]:
                 yield "lost", f"not in the record: {said.text}"
             elif said.kind == "chat" and not _coach_was_shown(world, said.text):
                 yield "lost", f"not passed on: {said.text}"
+
+
+def _is_carried(before: dict, event: dict) -> bool:
+    """A reply that replaces another takes over the coach's text, as soon as it is drafted."""
+    drafted = before["type"] in ("draft", "fail_generation") and event["type"] == "edit"
+    return drafted and (before["cycle"], before["at"]) == (event["cycle"], event["at"])
 
 
 def _coach_was_shown(world: World, *words: str) -> bool:
