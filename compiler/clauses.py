@@ -67,3 +67,11 @@ def kinds(clause: Sequence[Token]) -> set[str]:
 
 def is_korean(token: Token) -> bool:
     return not token.text.isascii()
+
+
+def covers(negations: list[Token], term: Token) -> bool:
+    """Korean denies what came before, and English what follows."""
+    return any(
+        (negation.start > term.start) == (is_korean(negation) or negation.kind == "no")
+        for negation in negations
+    )

@@ -10,6 +10,7 @@ from compiler.digests import digest
 _SOURCES = (
     ("", ".py"),
     ("readers", ".py"),
+    ("screening", "conjugation.py"),
     ("data", ".toml"),
     *((f"locales/{language}", ".po") for language in LANGUAGES),
 )

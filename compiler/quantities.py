@@ -147,11 +147,11 @@ def settle(candidates: Sequence[Quantity]) -> Quantity:
 
 
 def stated(quantity: Quantity, field: str) -> Quantity:
-    """The figure, if it is given as a fact about the writer today, in words that are known."""
+    """The figure, if it is given as a fact about the writer today."""
     place = quantity.place
     # A grown height that was measured last year still holds.
     is_fact = place.is_fact or (field == "height" and place.is_past and not place.says_was)
-    if not is_fact or place.has_changed or not place.is_governed(field):
+    if not is_fact or place.has_changed or place.is_shifted:
         raise Unclear(Ask.UNREADABLE)
     return quantity
 

@@ -1,12 +1,11 @@
 """Whether the words around a figure or a choice let it stand as a fact about the writer today."""
 
-import re
 from dataclasses import dataclass
-from functools import cache
 
-from compiler.vocabulary import Cues, pattern, table
+from compiler.vocabulary import Cues
 
 _CUES = Cues("stance", "cues")
+_SHIFTED = Cues("stance", "shifted")
 _REACH = 60
 
 
@@ -67,23 +66,7 @@ class Place:
     def is_fact(self) -> bool:
         return not (self.is_theirs or self.is_past or self.is_wished or self.is_compared)
 
-    def is_governed(self, field: str) -> bool:
-        """By a word that is known to state this field. Any other could mean anything."""
-        korean, english = _governors(field)
-        is_korean = not self.after.isascii()
-        return bool(korean.match(self.after) and (is_korean or english.search(self.before)))
-
-
-@cache
-def _governors(field: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    shared, own = table("stance")["governing"], table("stance")[field]
-    korean = pattern(shared["korean_copula"] + own["korean"]).pattern
-    english = pattern(shared["english_copula"] + own["english"]).pattern
-    korean_link, english_link = (
-        pattern(shared[f"{language}_links"]).pattern for language in ("korean", "english")
-    )
-    # A particle is no copula, and a space governs nothing.
-    return (
-        re.compile(f"(?:{korean_link}){{0,8}}(?!\\s|[이에] )(?:{korean})"),
-        re.compile(f"(?:{english})(?:{english_link}){{0,10}}$"),
-    )
+    @property
+    def is_shifted(self) -> bool:
+        """The figure is a change, a mark that is neared or passed, or the weight of a thing."""
+        return bool(_SHIFTED.before.search(self.before) or _SHIFTED.after.match(self.after))

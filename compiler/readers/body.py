@@ -59,10 +59,13 @@ def read_target_weight(answer: Answer, setting: Setting) -> Reading:
         raise Unclear(Ask.UNREADABLE)
     if target.place.is_rejected or target.place.is_compared:
         raise Unclear(Ask.AMBIGUOUS)
-    if not target.place.is_governed("target"):
-        raise Unclear(Ask.UNREADABLE)
     if sign := _direction(target):
         return Reading(_within(tenths(_weight(setting).exact + sign * target.exact), WEIGHT_KG))
+    if (
+        "weight_kg" in setting.canonical
+        and WEIGHT_KG[0] <= target.value < _weight(setting).value / 2
+    ):
+        raise Unclear(Ask.AMBIGUOUS)  # more likely an amount to lose, in words that are not known
     return Reading(_within(target.value, WEIGHT_KG))
 
 

@@ -3,8 +3,9 @@
 from enum import Enum, auto
 from itertools import pairwise
 
-from compiler.clauses import NEGATIONS, QUESTION_MARK, Clause, is_korean, kinds
+from compiler.clauses import NEGATIONS, QUESTION_MARK, Clause, covers, is_korean, kinds
 from compiler.lexicon import UNKNOWN, Token
+from compiler.readers.remarks import denies_chat, is_more_than_a_remark
 
 _TERMS = frozenset({"named", "topic"})
 _NEVER_IN_A_NO = frozenset({UNKNOWN, "unsure", "declined", "yes"})
@@ -23,6 +24,10 @@ def what_it_says(clause: Clause) -> Says:
     said = kinds(clause)
     if said & _NEVER_IN_A_NO:
         return Says.MORE
+    if is_more_than_a_remark(clause):
+        return Says.MORE
+    if "vice" in said or denies_chat(clause):
+        return Says.NOTHING
     if said & NEGATIONS:
         return _negated(clause, said)
     if said & _TERMS:
@@ -50,11 +55,11 @@ def _negated(clause: Clause, said: set[str]) -> Says:
     negations = [token for token in clause if token.kind in NEGATIONS]
     terms = [token for token in clause if token.kind in _TERMS]
     is_counted = "number" in said and "have" in said  # 안 먹은 지 3일
-    if "degree" in said:
+    if "degree" in said or ("dose" in said and "supplement" not in said):
         return Says.MORE
     if (said & {"well", "benign", "dose"} and not _is_beside(clause)) or is_counted:
         return Says.MORE
-    if _is_double(clause) or not all(_covers(negations, term) for term in terms):
+    if _is_double(clause) or not all(covers(negations, term) for term in terms):
         return Says.MORE
     named = [term for term in terms if term.kind == "named"]
     if not named or ("such" in said and is_korean(named[0])):
@@ -91,14 +96,6 @@ def _is_double(clause: Clause) -> bool:
         elif token.kind in (*_TERMS, "supplement", "joins") and last and last.text != "안":
             last = None
     return False
-
-
-def _covers(negations: list[Token], term: Token) -> bool:
-    """Korean denies what came before, and English what follows."""
-    return any(
-        (negation.start > term.start) == (is_korean(negation) or negation.kind == "no")
-        for negation in negations
-    )
 
 
 def _may_stand_alone(clause: Clause, first: Token, second: Token) -> bool:

@@ -53,9 +53,6 @@ def unplaced(
             yield item
         elif quantity.kind == "minute" and any(_is_timed_by(label, quantity) for label in unused):
             yield "exercise_minutes"
-    by_meal = [q for q in left if q.kind in ("kcal", None) and _CUES.one_meal.search(q.lead)]
-    if len(by_meal) > 1 and any(quantity.unit for quantity in by_meal):
-        yield "calories_kcal"  # they may not be all of the day
 
 
 def _is_timed_by(label: Label, duration: Quantity) -> bool:

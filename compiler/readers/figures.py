@@ -11,6 +11,7 @@ from compiler.readers.doubts import is_partial, is_remark, unplaced
 from compiler.readers.items import ITEMS, fits, is_aim, is_total, is_within_limits
 from compiler.readers.labels import (
     LARGEST_MEAL_KCAL,
+    PASTIME,
     Label,
     best_label,
     follows,
@@ -19,6 +20,7 @@ from compiler.readers.labels import (
     leads,
     stands_alone,
 )
+from compiler.readers.meal_energy import is_of_one_meal
 from compiler.vocabulary import Cues
 
 # What a number with no unit and no label can only be.
@@ -39,6 +41,13 @@ def assign(words: str, activities: Sequence[Label]) -> dict[str, list[Quantity]]
     found = quantities(words)
     unused = labels_in(words, found, activities)
     items = _items_of(found, unused, words)
+    for index, quantity in enumerate(found):
+        is_bare = quantity.unit is None and quantity.number > BARE_WEIGHT[1]
+        is_energy = items.get(index) == "calories_kcal" or (
+            index not in items and (quantity.kind == "kcal" or is_bare)
+        )
+        if is_energy and is_of_one_meal(found, index):
+            items[index] = PASTIME
     named: dict[str, list[Quantity]] = {}
     for index, item in sorted(items.items()):
         if item in ITEMS:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from compiler.clauses import QUESTION_MARK, Clause, kinds
+from compiler.clauses import QUESTION_MARK, Clause, kinds, split
 from compiler.knowledge import (
     DIET,
     DISH,
@@ -15,6 +15,8 @@ from compiler.knowledge import (
 )
 from compiler.lexicon import UNKNOWN, Token
 from compiler.readers.food_clauses import FOODS, UNLISTED, Said, food_tokens, interpret, own_clauses
+from compiler.readers.harmless import with_harmless_words
+from compiler.readers.remarks import denies_chat
 from compiler.readers.unlisted import with_unlisted_foods
 from compiler.reading import Answer, Reading, Setting, Unclear
 from compiler.reasons import Ask, Review
@@ -68,7 +70,16 @@ def _clauses(answer: Answer) -> list[Clause]:
     # "새우도 포함되나요?" names a food. In any other question an unknown word is no food.
     if answer.statement != answer.words and not kinds(tokens) & FOODS:
         tokens = food_tokens(answer.statement)
+    if kinds(tokens).isdisjoint(FOODS):  # beside a food, any word may say something of it
+        tokens = _with_remarks(tokens)
     return own_clauses(with_unlisted_foods(tokens))
+
+
+def _with_remarks(tokens: list[Token]) -> list[Token]:
+    """Not if they narrow a no, as "nothing at home" does."""
+    read = with_harmless_words(tokens)
+    is_narrowed = any(map(denies_chat, split(read, lambda *_: None)))
+    return tokens if is_narrowed or kinds(read) & {"only", "except", "vice"} else read
 
 
 def _denies_every_allergy(clause: Clause) -> bool:

@@ -16,6 +16,7 @@ from compiler.clauses import (
 from compiler.knowledge import OTHER, ending_words, listing
 from compiler.lexicon import UNKNOWN, Lexicon, Sense, Token
 from compiler.readers.denials import Says, what_it_says
+from compiler.readers.harmless import with_harmless_words
 from compiler.reading import Answer, Reading, Setting
 from compiler.reasons import Hold
 from compiler.text import fold
@@ -28,7 +29,8 @@ _YES_OR_NO = (Hold.PREGNANCY, Hold.EATING_DISORDER)
 def denial_or_hold(field: str, reason: Hold) -> Callable[[Answer, Setting], Reading]:
     def read(answer: Answer, setting: Setting) -> Reading:
         tokens = _in_their_parts(tokens_of(answer.words, _lexicon()), _parts(field))
-        taken = _if_denied(tokens, reason) if answer.statement == answer.words else None
+        with_remarks = _in_their_parts(with_harmless_words(tokens), _parts(field))
+        taken = _if_denied(with_remarks, reason) if answer.statement == answer.words else None
         if taken is None:
             return _held(answer, tokens, reason)
         return Reading(False if reason in _YES_OR_NO else listing(taken))
@@ -114,6 +116,8 @@ def _is_not_pregnant(words: list[Token]) -> bool:
 
 
 def _is_cut(before: Token, token: Token) -> bool | None:
+    if token.kind == "me" and before.kind in ("supplement", "dose") and not is_korean(token):
+        return False  # "only vitamins I am taking"
     if token.kind in ("me", "other", "rest"):
         return before.kind not in ("not", "none") or token.kind != "rest"
     if token.kind in ("only", "except") or token.text in ("and", "plus", "also"):
@@ -146,7 +150,7 @@ def _own_clauses(clauses: list[Clause]) -> list[Clause] | None:
     ids = {token.ids[0] for clause in theirs for token in clause}
     is_shared |= "child" in ids and "nursing" in ids
     may_be_own_baby = "child" in ids and bool(said & {"have", "named"})  # 아기 가졌어요
-    is_plain = len(theirs) <= 1 and UNKNOWN not in said and not may_be_own_baby
+    is_plain = len(theirs) <= 1 and said.isdisjoint((UNKNOWN, "chat")) and not may_be_own_baby
     if is_shared or said & {"reports", "unsure"} or not (is_plain or speaks_for_self):
         return None
     return own

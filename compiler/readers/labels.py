@@ -97,4 +97,6 @@ def _suits(item: str, quantity: Quantity) -> bool:
     if item == PASTIME:
         is_small = quantity.value <= (LARGEST_MEAL_KCAL if quantity.unit else WEIGHT_KG[0])
         return is_small and quantity.kind not in ("kg", "meal")
+    if item == REST:
+        return quantity.unit is None and quantity.number < WEIGHT_KG[0]
     return quantity.unit != "meal" if item == FOREIGN else quantity.unit is None
