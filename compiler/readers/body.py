@@ -49,7 +49,7 @@ def read_target_weight(answer: Answer, setting: Setting) -> Reading:
         return _target_in_words(words, setting)
     if not _PLAIN_DECIMAL.fullmatch(answer.text) and _weighs_in_pounds(setting):
         weights = [replace(q, unit=q.unit or "lb") for q in weights]
-    if any(is_range(a, b) and _TARGET.between_after.match(b.after) for a, b in pairwise(weights)):
+    if any(_is_between(first, second, setting) for first, second in pairwise(weights)):
         raise Unclear(Ask.AMBIGUOUS)
     aims = prefer(weights, lambda q: not _is_present_weight(q))
     if not any(CUES.correction.search(q.before) for q in aims[1:]):
@@ -140,6 +140,16 @@ def _target_in_words(words: str, setting: Setting) -> Reading:
     if _TARGET.maintaining.search(words):
         return Reading(None)
     raise Unclear(Ask.UNREADABLE)
+
+
+def _is_between(first: Quantity, second: Quantity, setting: Setting) -> bool:
+    """70 to 72 is a range, unless the writer weighs 70."""
+    if not is_range(first, second):
+        return False
+    if _TARGET.between_after.match(second.after):
+        return True
+    is_known = "weight_kg" in setting.canonical and first.number == _weight(setting).number
+    return not (is_known or _is_present_weight(first))
 
 
 def _is_present_weight(quantity: Quantity) -> bool:

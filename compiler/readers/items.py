@@ -44,7 +44,9 @@ def fits(item: str, quantity: Quantity) -> bool:
     if item != "exercise_minutes":
         return quantity.kind in ITEMS[item].units
     if quantity.unit is None:
-        return bool(_CUES.alone_after.match(quantity.after))  # not the 10 of "10 squats"
+        # Not the 10 of "10 squats", nor the 225 of "benched 225".
+        is_alone = _CUES.alone_after.match(quantity.after)
+        return bool(is_alone and not _CUES.lift.search(quantity.before))
     return quantity.kind == "minute" or (quantity.unit == "m" and quantity.number < 200)
 
 

@@ -10,7 +10,7 @@ KNOWN = {
     "챙겨먹을 시간도 없음 안먹어요": "needless_hold",  # may be skipping a medicine
     "애들 유산균 같이 먹는 정도": "needless_hold",  # speaks of someone else only
     "이 배는 벌크임돠ㅋㅋ 남자라 아님": "needless_hold",  # a joke in unknown words
-    "164센치 빨리빨리 넘어가죠": "needless_question",  # 넘다 may say "over 164"
+    "I've taught kids who had one, but never me": "needless_hold",  # unknown words of the writer
     "유당불내증 (요거트는 소량 가능)": "needless_question",  # a food that is only partly cleared
     "키는 백 오십 이 예요": "needless_question",  # 150 or 152
     "무.": "needless_question",  # may be a radish

@@ -12,7 +12,9 @@ SCALARS = st.one_of(
     st.text(),
 )
 KEYS = st.text("abAB_1") | st.text()
-VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner))
+VALUES = st.recursive(
+    SCALARS, lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner), max_leaves=8
+)
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

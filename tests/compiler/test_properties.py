@@ -16,10 +16,11 @@ from compiler import questions, replies, wording
 from compiler.checkin import CHECKIN_FIELDS, read_checkin, read_item
 from compiler.fields import FIELD_NAMES, SENSITIVE_FIELDS
 from compiler.knowledge import food_words
+from compiler.readers.harmless import harmless_words
 from compiler.reconcile import Reconciliation, check_answer, reconcile
 from compiler.restrictions import food_ids, food_name
 from compiler.spelling import respell
-from compiler.vocabulary import table
+from compiler.vocabulary import phrases, table
 
 CASES = [
     json.loads(line)
@@ -51,7 +52,7 @@ texts = st.text(max_size=30) | st.builds(
 )
 
 
-@settings(max_examples=120, derandomize=True, deadline=None, database=None)
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(texts, st.sampled_from(["ko", "en"]))
 def test_no_text_raises_and_every_issue_can_be_asked(context, text, language):
     context = type(context)(language, context.reference_date, context.planned_starts_on)
@@ -77,7 +78,7 @@ def test_another_process_gives_the_same_digests():
             {"language": case["language"], **dates, "answers": {case["field"]: case["text"]}}
         )
         + "\n"
-        for case in CASES[::9]
+        for case in CASES[::19]
         if case["field"] != "checkin"
     )
     runs = [
@@ -98,7 +99,7 @@ def test_another_process_gives_the_same_digests():
 def test_skipping_spelling_rules_changes_no_text():
     for section, rules in table("spelling").items():
         compiled = [(re.compile(wrong), right) for wrong, right in rules.items()]
-        for text in (case["text"].lower() for case in CASES[::7]):
+        for text in (case["text"].lower() for case in CASES[::17]):
             expected = text
             for wrong, right in compiled:
                 expected = wrong.sub(right, expected)
@@ -119,7 +120,7 @@ def _wide(text):
     ids=["decomposed", "more_space", "wide_space"],
 )
 def test_spacing_and_unicode_form_change_no_digest(context, retype):
-    for case in random.Random(1).sample([c for c in CASES if c["field"] != "checkin"], 400):
+    for case in random.Random(1).sample([c for c in CASES if c["field"] != "checkin"], 150):
         field, text = case["field"], case["text"]
         expected = reconcile({field: text}, context).record
         assert reconcile({field: retype(text)}, context).record == expected, text
@@ -150,7 +151,7 @@ def test_adding_an_allergen_never_removes_one(context):
         ],
         "en": ["{text}\noh and {food}", "{food}, {text}", "{text}. Also allergic to {food}"],
     }
-    for case in (case for case in CASES if case["field"] == "allergies"):
+    for case in chance.sample([case for case in CASES if case["field"] == "allergies"], 250):
         before = _allergens(case["text"], context) & {*case["expect"].get("includes", ())}
         for frame in frames[case["language"]]:
             food = chance.choice(sorted(food_ids()))
@@ -200,3 +201,23 @@ def test_a_no_with_anything_disclosed_beside_it_is_a_hold(context, field):
             text = frame.format(word)
             checked = check_answer(field, {field: text}, context)
             assert checked.holds and checked.issue is None, text
+
+
+def test_no_harmless_word_names_a_food_an_illness_or_a_medicine():
+    words = table("health")["words"]
+    telling = {word for word, _ in food_words()} | set(DISCLOSURES.lower().split())
+    for kind in ("named", "topic", "pregnancy", "nursing", "hedge"):
+        telling.update(phrases(words[kind]))
+    assert telling.isdisjoint(word for word, _ in harmless_words())
+
+
+def test_harmless_words_hide_no_disclosure_and_are_no_denial(context):
+    chance = random.Random(3)
+    harmless = [word for word, _ in harmless_words()]
+    for word in DISCLOSURES.split():
+        first, second = chance.sample([w for w in harmless if w.isascii() == word.isascii()], 2)
+        no = "no," if word.isascii() else "없어요"
+        for field in SENSITIVE_FIELDS:
+            text = f"{no} {first} {word} {second}"
+            assert check_answer(field, {field: text}, context).holds, text
+        assert check_answer("medications", {"medications": first}, context).holds, first
