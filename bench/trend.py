@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 from statistics import fmean, linear_regression, median, quantiles
 
 from bench.bodies import Person, simulate, simulate_years
@@ -55,13 +56,17 @@ def ewma(days: Sequence[Day], prior: float) -> Guesses:
 
 def plain_kalman(days: Sequence[Day], prior: float) -> Guesses:
     """Weight and expenditure alone, with white noise, believing every entry."""
-    belief = Belief((float(days[0].values["weight_kg"]), prior), (1, 400))
+    belief = Belief((float(days[0].values["weight_kg"]), prior, 0, 0, 0), (1, 400))
+
+    def spend(quantities: Sequence[float]) -> list[float]:
+        return [quantities[0] - quantities[1] / KCAL_PER_KG, *quantities[1:]]
+
     for day in days:
         if "weight_kg" in day.values:
-            belief.observe((1, 0), float(day.values["weight_kg"]), 0.6**2)
+            belief.observe(itemgetter(0), float(day.values["weight_kg"]), 0.6**2)
         yield belief.mean[0], belief.mean[1]
         if intake := day.values.get("calories_kcal"):
-            belief.advance(((1, -1 / KCAL_PER_KG), (0, 1)), (intake / KCAL_PER_KG, 0))
+            belief.advance(spend, intake / KCAL_PER_KG, (1, 0, 0, 0, 0))
         belief.widen((0.05 if intake else 0.15, 17))
 
 

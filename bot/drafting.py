@@ -55,20 +55,21 @@ class Drafting:
             return None
         if job.attempts >= TRIES:
             drafts.give_up(tx, cycle.id, cycle.generation, "error")
-        elif cycle.kind == "plan":
+            return None
+        request = drafts.take_up(tx, life, cycle)
+        if cycle.kind == "plan":
             order = planning.order_for(tx, life, cycle)
             return partial(self._plan, order, cycle.id, cycle.generation)
-        elif cycle.kind == "shopping":
+        if cycle.kind == "shopping":
             drafts.finish(tx, cycle.id, cycle.generation, planning.shopping_run(tx, life, cycle))
         elif drafts.may_use_model(tx, life) and not cycle.order.get("built_in"):
-            return self._prompt(tx, life, cycle)
+            return self._prompt(tx, life, cycle, request)
         else:
-            run = writer.write(drafts.request_for(tx, life, cycle))
-            drafts.finish(tx, cycle.id, cycle.generation, run)
+            drafts.finish(tx, cycle.id, cycle.generation, writer.write(request))
         return None
 
-    def _prompt(self, tx: Tx, life: Lifecycle, cycle: Cycle) -> Work | None:
-        request, voice = drafts.request_for(tx, life, cycle), drafts.coach_voice(tx, life.coach_id)
+    def _prompt(self, tx: Tx, life: Lifecycle, cycle: Cycle, request: DraftRequest) -> Work | None:
+        voice = drafts.coach_voice(tx, life.coach_id)
         prompt = advisor.prepare(_anonymous(request, life.name), self._profile, voice)
         if not isinstance(prompt, Run) and drafts.spend_model_call(tx):
             return partial(self._draft, prompt, life.id, cycle.id, cycle.generation)

@@ -7,8 +7,10 @@ from functools import partial
 from bot import routing
 from bot.api import updates
 from bot.api.client import Client
+from bot.api.posts import LONGEST_TEXT
 from bot.engine import Engine, Round
 from bot.scene import Setup
+from bot.shares import Shares
 from bot.turn import Turn
 from compiler.digests import Json
 from lifecycle.acts import tell_coaches
@@ -27,6 +29,7 @@ class Receiver:
         self._engine = engine
         self._client = client
         self._setup = setup
+        self._shares = Shares()
 
     def step(self, round: Round) -> None:
         """One update a chat and round; an album goes in whole, so that it gets one reply."""
@@ -41,8 +44,11 @@ class Receiver:
             heads = [arrival for arrival in heads if updates.in_album(arrival.payload)]
 
     def _take(self, round: Round, arrival: Arrival) -> bool:
-        """False if it has to wait for the outcome of a send."""
+        """False if it has to wait for the outcome of a send, or for its chat's share."""
         tx = round.tx
+        if (opens_at := self._shares.opens_at(arrival.chat_id)) > tx.now:
+            round.again_at(opens_at)
+            return False
         try:
             turn = self._apply(round, arrival)
         except Wait:
@@ -58,6 +64,8 @@ class Receiver:
             return True
         self._engine.counts["updates", "applied" if turn else "ignored"] += 1
         log.debug("Update %s applied", arrival.update_id)
+        if turn is not None and turn.role != "coach":
+            self._shares.spend(turn.chat_id, min(len(turn.text), LONGEST_TEXT), tx.now)
         if turn is None or turn.changed_nothing:
             tx.inbox.discard(arrival)
         else:

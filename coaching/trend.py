@@ -17,7 +17,9 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from operator import itemgetter
 from statistics import median
+from typing import NamedTuple
 
 from coaching.days import Day
 from coaching.kalman import Belief, Vector
@@ -44,13 +46,6 @@ TYPO_SD = 5.0  # and further than this, for nothing, unless the next ones agree 
 HUMAN_KG = (25, 350)
 
 _ADAPTED = ADAPTATION * (1 - BALANCE_MEMORY)
-_CARRIED_OVER = (
-    (1, 0, 0, 0, 0),
-    (0, WATER_MEMORY, 0, 0, 0),
-    (0, 0, 1, -_ADAPTED, 0),
-    (0, 0, 0, BALANCE_MEMORY, 0),
-    (0, 0, 0, 0, 1),
-)
 _EFFECT_OF_A_KCAL = (
     1 / KCAL_PER_KG,
     WATER_KG_PER_KCAL,
@@ -58,9 +53,11 @@ _EFFECT_OF_A_KCAL = (
     1 - BALANCE_MEMORY,
     0,
 )
-_SCALE = (1, 1, 0, 0, 0)
-_EXPENDITURE = (0, 0, 1, 0, 0)
-_UNWRITTEN = (0, 0, 0, 0, 1)
+_EXPENDITURE, _UNWRITTEN = itemgetter(2), itemgetter(4)
+
+
+def _on_the_scale(quantities: Vector) -> float:
+    return quantities[0] + quantities[1]
 
 
 @dataclass(frozen=True)
@@ -74,10 +71,13 @@ class TrendPoint:
     enough: bool
 
 
-def estimate(days: Sequence[Day], prior_kcal: float | None = None) -> list[TrendPoint]:
+def estimate(
+    days: Sequence[Day], prior_kcal: float | None = None, since: date = date.min
+) -> list[TrendPoint]:
     """A point for each calendar day from the first weight on, from the data up to that day.
 
     `prior_kcal` is a formula's guess at expenditure, if the person's profile is known.
+    Days before `since` count as ever, but get no point.
     """
     by_date = {day.on: day for day in days}
     weights = {day.on: kg for day in days if (kg := weight_of(day))}
@@ -93,7 +93,8 @@ def estimate(days: Sequence[Day], prior_kcal: float | None = None) -> list[Trend
     for offset in range((max(by_date) - first).days + 1):
         on = first + timedelta(offset)
         weighed.append(on in weights and body.weigh(weights[on]))
-        points.append(body.point(on, well_recorded=sum(weighed) >= 8 and sum(logged) >= 14))
+        if on >= since:
+            points.append(body.point(on, well_recorded=sum(weighed) >= 8 and sum(logged) >= 14))
         intake = log.read(by_date[on]) if on in by_date else None
         logged.append(intake is not None and not intake.shortfall)
         silent_days = 0 if intake or on in weights else silent_days + 1
@@ -104,14 +105,20 @@ def estimate(days: Sequence[Day], prior_kcal: float | None = None) -> list[Trend
     return points
 
 
+def latest(days: Sequence[Day], points: Sequence[TrendPoint]) -> tuple[float, float] | None:
+    """The trend weight and its weekly change, once there are weights enough to speak of one."""
+    if not points or sum("weight_kg" in day.values for day in days) < 3:
+        return None
+    return points[-1].trend_kg, points[-1].weekly_change_kg
+
+
 def weight_of(day: Day) -> float | None:
     """The day's weight, unless it has none that a person could have."""
     kg = float(day.values.get("weight_kg") or 0)
     return kg if HUMAN_KG[0] <= kg <= HUMAN_KG[1] else None
 
 
-@dataclass(frozen=True)
-class _Intake:
+class _Intake(NamedTuple):
     kcal: float
     shortfall: float = 0  # against the usual day, if this one is oddly low
 
@@ -133,9 +140,11 @@ class _FoodLog:
         usual = median(self._recent)
         if kcal > max(3.5 * usual, 5000):
             return None
+        if kcal >= 0.65 * usual:
+            return _Intake(kcal)
         # The steadier the eater, the sooner a low day is odd.
         spread = 1.5 * median(abs(other - usual) for other in self._recent)
-        lowest = min(max(usual - 3 * spread, 0.5 * usual), 0.65 * usual)
+        lowest = max(usual - 3 * spread, 0.5 * usual)
         return _Intake(kcal, usual - kcal if kcal < lowest else 0)
 
 
@@ -153,13 +162,13 @@ class _Body:
     def weigh(self, kg: float) -> bool:
         """Learn from a weight, and say whether it was believed."""
         noise = self._noisiness * (SCALE_SD * self._belief.mean[0]) ** 2
-        expected, variance = self._belief.expect(_SCALE)
+        expected, variance = self._belief.expect(_on_the_scale)
         distance = abs(kg - expected) / math.sqrt(variance + noise)
         if distance > TYPO_SD:
             return self._doubt(kg, expected)
         self._doubted.clear()
         self._belief.observe(
-            _SCALE, kg, (variance + noise) * max(1, distance / DOUBT_SD) - variance
+            _on_the_scale, kg, (variance + noise) * max(1, distance / DOUBT_SD) - variance
         )
         if self._belief.mean[4] < 0:  # nobody eats less than they wrote on a low day
             self._belief.observe(_UNWRITTEN, 0, 0.05**2)
@@ -187,21 +196,31 @@ class _Body:
             self._hints_wanted -= 1
             self._belief.observe(_EXPENDITURE, intake.kcal + intake.shortfall + 250, 1500**2)
         tissue_sd_kg = math.hypot(TISSUE_SD_KG, 0.3 * intake.shortfall / KCAL_PER_KG)
-        self._pass_day(intake.kcal, (0, 0, -1, 0, intake.shortfall), tissue_sd_kg)
+        self._pass_day(intake.kcal, (-1, 0, intake.shortfall), tissue_sd_kg)
 
     def pass_unlogged_day(self, *, away: bool) -> None:
         """Someone who is `away` neither weighs nor logs, and is unlikely to be keeping the plan."""
-        self._pass_day(0, (0, 0, 0, 0 if away else UNLOGGED_MEMORY, 0), TISSUE_SD_KG)
+        self._pass_day(0, (0, 0 if away else UNLOGGED_MEMORY, 0), TISSUE_SD_KG)
         sd_kcal = AWAY_SD_KCAL if away else UNLOGGED_SD_KCAL
         self._belief.widen_together([effect * sd_kcal for effect in _EFFECT_OF_A_KCAL])
 
     def _pass_day(self, kcal: float, weights: Vector, tissue_sd_kg: float) -> None:
-        """The day's surplus is `kcal` plus the five quantities, each times its weight."""
-        transition = [
-            [kept + effect * weight for kept, weight in zip(row, weights, strict=True)]
-            for row, effect in zip(_CARRIED_OVER, _EFFECT_OF_A_KCAL, strict=True)
-        ]
-        self._belief.advance(transition, [effect * kcal for effect in _EFFECT_OF_A_KCAL])
+        """The day's surplus is `kcal` plus the last three quantities, each times its weight."""
+        of_expenditure, of_balance, of_unwritten = weights
+        to_tissue, to_water, to_expenditure, to_balance, _ = _EFFECT_OF_A_KCAL
+
+        def step(quantities: Vector) -> list[float]:
+            tissue, water, expenditure, balance, unwritten = quantities
+            surplus = of_expenditure * expenditure + of_balance * balance + of_unwritten * unwritten
+            return [
+                tissue + to_tissue * surplus,
+                WATER_MEMORY * water + to_water * surplus,
+                expenditure - _ADAPTED * balance + to_expenditure * surplus,
+                BALANCE_MEMORY * balance + to_balance * surplus,
+                unwritten,
+            ]
+
+        self._belief.advance(step, kcal, _EFFECT_OF_A_KCAL)
         water_sd_kg = math.sqrt(self._noisiness) * WATER_SD * self._belief.mean[0]
         self._belief.widen((tissue_sd_kg, water_sd_kg, DRIFT_SD_KCAL, BALANCE_SD_KCAL, 0.01))
 

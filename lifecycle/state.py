@@ -141,6 +141,11 @@ class Lifecycle(BaseModel):
         return self.live and (bool(self.handed) or to_approve)
 
     @property
+    def adjusting(self) -> bool:
+        """A change of target waits for the coach."""
+        return self.adjustment is not None and self.phase is Phase.ACTIVE and not self.holds
+
+    @property
     def blocker(self) -> str | None:
         """Why no advice may be approved or sent just now."""
         blockers = {
@@ -184,6 +189,7 @@ class Cycle(BaseModel):
     plan: Ref | None = None
     author: Literal["built_in", "model", "coach"] | None = None
     routine: bool = False
+    trend: tuple[float, float] | None = None  # kg and kg a week, when it was written
     possibly_answered: bool = False
     carried: Ref | None = None  # the coach's own text, from the cycle that this one replaced
 

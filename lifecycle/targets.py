@@ -33,7 +33,7 @@ def targets_of(tx: Tx, life: Lifecycle) -> Targets:
 
 def recent_days(tx: Tx, life: Lifecycle, count: int = HISTORY_DAYS) -> tuple[Day, ...]:
     first = life.day_at(tx.now) - timedelta(days=count - 1)
-    return tuple(log.as_day() for log in tx.days.between(life.id, first))
+    return tx.days.since(life.id, first)
 
 
 def work_out(tx: Tx, life: Lifecycle, profile: Json, overrides: Mapping[str, int]) -> Targets:

@@ -4,6 +4,7 @@ It keeps connections alive, so a stale one looks like a lost answer. That suits 
 that are repeated whatever went wrong.
 """
 
+import json
 from typing import Any
 from urllib.request import getproxies
 
@@ -34,8 +35,9 @@ class AiohttpRequest(BaseRequest):
     async def do_request(
         self, url: str, method: str, request_data: RequestData | None = None, *_: Any, **__: Any
     ) -> tuple[int, bytes]:
-        body = request_data.url_encoded_parameters().encode() if request_data else None
-        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        parameters = request_data.parameters if request_data else {}
+        body = json.dumps(parameters, ensure_ascii=False).encode()
+        headers = {"Content-Type": "application/json"}
         async with self._session.request(
             method, url, data=body, headers=headers, allow_redirects=False
         ) as response:

@@ -8,7 +8,6 @@ from bot.screens.facts import facts
 from bot.turn import Turn, action
 from bot.words import Words, clip, dotted, lines, paragraphs
 from coaching.drafts.explain import describe_attention, describe_reason, explain
-from coaching.drafts.request import DraftRequest
 from coaching.drafts.verification import check_text, describe_finding
 from compiler.digests import Json
 from lifecycle.acts import require
@@ -60,8 +59,7 @@ def _card(scene: Scene, cycle: Cycle) -> Post:
         body = lines(heading, draft, standing(scene, life, cycle))
         return Post(body, [_undo(scene, cycle)], on_reply=edit)
 
-    request = drafts.request_for(tx, life, cycle)
-    warnings = _warnings(scene, cycle, text, request)
+    warnings = _warnings(scene, cycle, text)
     behind = tx.cycles.count_waiting(life.coach_id) - 1
     foot = lines(
         *warnings[:WARNINGS_SHOWN],
@@ -76,14 +74,16 @@ def _card(scene: Scene, cycle: Cycle) -> Post:
         scene.say("card.behind", count=behind) if behind else None,
     )
     room = LONGEST_TEXT - len(lines(heading, draft, foot)) - 2
-    about = clip(lines(*facts(scene, request, daily=cycle.kind == "daily")), room)
+    about = clip(lines(*facts(scene, cycle)), room)
     body = lines(heading, about, draft, foot) if draft else paragraphs(lines(heading, about), foot)
     return Post(body, _buttons(scene, cycle, len(warnings)), on_reply=edit)
 
 
-def _warnings(scene: Scene, cycle: Cycle, text: str | None, request: DraftRequest) -> list[str]:
+def _warnings(scene: Scene, cycle: Cycle, text: str | None) -> list[str]:
     """A written draft was checked when it was made; the coach's own is checked each time."""
-    findings = check_text(text, request) if text and cycle.author == "coach" else ()
+    if not text or cycle.author != "coach":
+        return []
+    findings = check_text(text, drafts.request_for(scene.tx, scene.life, cycle))
     return [f"⚠️ {clip(describe_finding(finding, scene.language), 110)}" for finding in findings]
 
 

@@ -6,15 +6,15 @@ from datetime import date
 from bot.scene import Scene
 from bot.words import Words, dotted, gist, lines
 from coaching.days import Day
-from coaching.drafts.request import DraftRequest
 from coaching.foods.meals import Meal
 from coaching.targets import FLOORS, Targets
-from coaching.trend import estimate
+from coaching.trend import estimate, latest
 from compiler import wording
 from compiler.digests import Json
-from lifecycle.state import DayLog, Entry, Lifecycle
+from lifecycle.replies.drafts import text_of
+from lifecycle.state import Cycle, DayLog, Entry, Lifecycle
 from lifecycle.store.tx import Tx
-from lifecycle.targets import targets_of
+from lifecycle.targets import profile_of, targets_of
 
 DAYS_SHOWN = 3
 RESTRICTIONS = ("allergies", "intolerances", "religious_ethical_exclusions")
@@ -83,25 +83,25 @@ def days_lines(
 
 
 def trend_line(words: Words, days: Sequence[Day], targets: Targets) -> str | None:
-    if sum("weight_kg" in day.values for day in days) < 3:
-        return None
-    points = estimate(days, targets.expenditure_kcal)
-    if not points:
-        return None
-    return words.say("trend", kg=points[-1].trend_kg, change=points[-1].weekly_change_kg)
+    return _trend(words, latest(days, estimate(days, targets.expenditure_kcal)))
 
 
-def facts(scene: Scene, request: DraftRequest, *, daily: bool) -> Iterator[str | None]:
+def _trend(words: Words, trend: tuple[float, float] | None) -> str | None:
+    return words.say("trend", kg=trend[0], change=trend[1]) if trend else None
+
+
+def facts(scene: Scene, cycle: Cycle) -> Iterator[str | None]:
     """The most important first: a long draft leaves room for only some."""
-    yield restrictions(scene, request.profile)
-    for ref in scene.life.unanswered[-2:]:
-        if said := scene.tx.blobs.get(scene.life, ref).get("text"):
+    tx, life = scene.tx, scene.life
+    yield restrictions(scene, profile_of(tx, life))
+    for ref in life.unanswered[-2:]:
+        if said := tx.blobs.get(life, ref).get("text"):
             yield scene.say("card.unanswered", text=gist(said, 200))
-    days = request.answering if daily else ()
-    yield from days_lines(scene, scene.tx, scene.life, days, note_length=1200)
-    yield trend_line(scene, request.days, request.targets)
-    if request.recent_replies:
-        yield scene.say("last_reply", text=gist(request.recent_replies[-1], 70))
+    if cycle.kind == "daily":
+        yield from days_lines(scene, tx, life, cycle.days, note_length=1200)
+    yield _trend(scene, cycle.trend)
+    for sent in tx.cycles.newest_sent(life.id, 1):
+        yield scene.say("last_reply", text=gist(text_of(tx, life, sent), 70))
 
 
 def understood(scene: Scene, values: Json) -> str:

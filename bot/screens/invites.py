@@ -48,10 +48,8 @@ def invite_qr(scene: Scene) -> Post | None:
         return None
     picture = io.BytesIO()
     segno.make_qr(scene.setup.link(scene.life.invite_code)).save(picture, kind="png", scale=10)
-    names = [
-        life.name for life in scene.tx.lifecycles.of_coach(scene.life.coach_id, scene.life.name)
-    ]
-    twin = scene.say("invite.same_name") if names.count(scene.life.name) > 1 else None
+    namesakes = scene.tx.lifecycles.count_named(scene.life.coach_id, scene.life.name)
+    twin = scene.say("invite.same_name") if namesakes > 1 else None
     text = paragraphs(scene.about_them("invite_qr"), twin)
     return Post(text, upload=Upload("photo", "invite.png", picture.getvalue()))
 

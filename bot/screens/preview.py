@@ -88,7 +88,8 @@ def preview_question(scene: Scene) -> Post:
         [scene.button("preview_answer", label, position=position, text=label) for label in row]
         for row in questions.choice_rows(wording.choices(field, scene.language))
     ]
-    before = questions.echo(scene, scene.args.get("echo"), answers, context)
+    last = scene.args.get("echo")
+    before = last and questions.echo(scene, last, answers, check_answer(last, answers, context))
     body = paragraphs(scene.say("preview"), before, questions.numbered(field, text))
     return Post(body, [*buttons, [scene.button("leave_preview")]])
 

@@ -11,7 +11,7 @@ from coaching.foods.meals import read_meal
 from compiler import questions, wording
 from compiler.checkin import read_checkin
 from compiler.fields import FIELD_NAMES
-from compiler.reconcile import Context, Issue, check_answer
+from compiler.reconcile import Checked, Issue
 from lifecycle.acts import require
 from lifecycle.daily import wizard
 from lifecycle.intake import answers, asking, reconciliation
@@ -26,11 +26,8 @@ _ABOUT_MEALS = ("dietary_preferences", "cooking_access", "meal_count", "schedule
 notices("coach_is_checking", "attested", "profile_changed", "unchanged")
 
 
-def echo(words: Words, field: str | None, given: Mapping[str, str], context: Context) -> str | None:
+def echo(words: Words, field: str, given: Mapping[str, str], checked: Checked) -> str:
     """The last answer as it was understood."""
-    if field is None or field not in given:
-        return None
-    checked = check_answer(field, given, context)
     line = answer_line(words, field, {field: checked.value} if checked.understood else {}, given)
     if checked.holds:
         return lines(f"✓ {line}", words.say("echo.held"))
@@ -54,7 +51,9 @@ def choice_rows(labels: tuple[str, ...]) -> list[list[str]]:
 def question(scene: Scene) -> Post:
     life, current = scene.life, scene.life.asking
     assert current is not None
-    before = echo(scene, scene.args.get("echo"), life.answers, asking.context_of(life))
+    before, last = None, scene.args.get("echo")
+    if last is not None and last in life.answers:
+        before = echo(scene, last, life.answers, asking.check(scene.tx, life, last))
     if current.field is None:
         return _summary(scene, before if life.profile or life.tries else None)
     field, serial = current.field, current.serial
@@ -78,7 +77,7 @@ def _issue(scene: Scene, current: Asking) -> tuple[Issue | None, str | None]:
     if current.issue is None or current.field is None:
         return None, None
     if life.phase is Phase.ONBOARDING_COLLECTING:
-        return check_answer(current.field, life.answers, asking.context_of(life)).issue, None
+        return asking.check(scene.tx, life, current.field).issue, None
     verdict = reconciled(scene.tx, life, scene.args["reconciliation"])
     shown = reconciliation.askable(scene.tx, life, verdict)
     later = dotted(wording.label(i.field, scene.language) for i in shown if i.id != current.issue)

@@ -11,7 +11,6 @@ from bot.turn import Turn, action, command
 from bot.words import clip, dotted, lines, paragraphs, rows
 from lifecycle import calendar
 from lifecycle.acts import require
-from lifecycle.daily import care
 from lifecycle.machines import APPROVED, UNDECIDED, Phase
 from lifecycle.replies import approvals, desk
 from lifecycle.state import Lifecycle
@@ -57,9 +56,9 @@ def bring_card(turn: Turn) -> bool:
     return True
 
 
-def _in(scene: Scene, phases: Iterable[Phase]) -> list[Lifecycle]:
+def _in(scene: Scene, phases: Iterable[Phase]) -> Iterator[Lifecycle]:
     coach_id = scene.intent.chat_id
-    return [life for phase in phases for life in scene.tx.lifecycles.in_phase(phase, coach_id)]
+    return (life for phase in phases for life in scene.tx.lifecycles.survey(phase, coach_id))
 
 
 def _section(scene: Scene, key: str, names: list[str]) -> str | None:
@@ -97,9 +96,8 @@ def _decisions(scene: Scene) -> Iterator[tuple[str, str, Button]]:
             yield item("profiles", "📋", life, "show_open_fields")
         elif not life.holds:
             yield item("profiles", "📋", life, "show_profile")
-    for life in tx.lifecycles.of_coach(coach_id):
-        if life.unanswered:
-            yield item("unanswered", "💬", life, "show_unanswered")
+    for life in tx.lifecycles.unanswered(coach_id):
+        yield item("unanswered", "💬", life, "show_unanswered")
 
 
 def _overview(scene: Scene) -> tuple[list[str | None], list[list[Button]]]:
@@ -108,7 +106,9 @@ def _overview(scene: Scene) -> tuple[list[str | None], list[list[Button]]]:
     for section, name, button in _decisions(scene):
         sections.setdefault(section, []).append(name)
         buttons.append(button)
-    adjustments = sections["adjustments"] = [life.name for life in care.to_adjust(tx, coach_id)]
+    adjustments = sections["adjustments"] = [
+        life.name for life in tx.lifecycles.adjusting(coach_id)
+    ]
     routine = 0
     for cycle in tx.cycles.queue(coach_id):
         life = tx.lifecycles.get(cycle.lifecycle_id)
@@ -148,19 +148,22 @@ def queue(scene: Scene) -> Post:
 @view
 def digest(scene: Scene) -> Post | None:
     tx = scene.tx
-    active, onboarding = _in(scene, [Phase.ACTIVE]), _in(scene, _ONBOARDING)
     sections, buttons = _overview(scene)
-    resting = [life for life in active if life.paused_until or life.unreachable]
-    silent = [
-        scene.say("queue.days", name=life.name, days=gap.days)
-        for life in active
-        if life not in resting and (gap := _silence(life, tx.now)) >= SILENT_AFTER
-    ]
+    active, silent, paused, unreachable = 0, [], [], []
+    for life in _in(scene, [Phase.ACTIVE]):
+        active += 1
+        if life.unreachable:
+            unreachable.append(life.name)
+        elif life.paused_until:
+            paused.append(life.name)
+        elif (gap := _silence(life, tx.now)) >= SILENT_AFTER:
+            silent.append(scene.say("queue.days", name=life.name, days=gap.days))
+    onboarding = [life.name for life in _in(scene, _ONBOARDING) if not life.handed]
     sections += [
         _section(scene, "silent", silent),
-        _section(scene, "onboarding", [life.name for life in onboarding if not life.handed]),
-        _section(scene, "paused", [life.name for life in resting if not life.unreachable]),
-        _section(scene, "unreachable", [life.name for life in resting if life.unreachable]),
+        _section(scene, "onboarding", onboarding),
+        _section(scene, "paused", paused),
+        _section(scene, "unreachable", unreachable),
         _section(scene, "ending", [life.name for life in _in(scene, _ENDING)]),
     ]
     if not active and not any(sections):

@@ -131,14 +131,14 @@ def keep_targets(turn: Turn, shown: Ref) -> None:
 
 @action("coach")
 def next_adjustment(turn: Turn) -> None:
-    require(care.to_adjust(turn.tx, turn.chat_id))
+    require(any(turn.tx.lifecycles.adjusting(turn.chat_id)))
     _show_adjustment(turn)
 
 
 def _show_adjustment(turn: Turn) -> None:
     """One at a time, and after the last of them, the replies."""
-    if waiting := care.to_adjust(turn.tx, turn.chat_id):
-        turn.subject = waiting[0]
+    if first := next(turn.tx.lifecycles.adjusting(turn.chat_id), None):
+        turn.subject = first
         turn.show("adjustment", adjustment=turn.life.adjustment)
     else:
         turn.subject = None

@@ -10,7 +10,7 @@ from coaching.drafts.marks import is_under_way, is_whole
 from coaching.drafts.policy import POLICY
 from coaching.drafts.request import WEEK, DraftRequest
 from coaching.pack import Value, figure
-from coaching.trend import estimate, weight_of
+from coaching.trend import weight_of
 from compiler.digests import Json
 
 _LOGGED = {  # fact: check-in field, unit
@@ -137,10 +137,9 @@ def _weights(request: DraftRequest) -> _Named:
     week_ago = request.last_on - WEEK
     this_week = [day for day in weighed if day.on > week_ago]
     if len(this_week) >= POLICY["weight"]["weighings"] and weighed[0].on <= week_ago:
-        points = estimate(days, request.targets.expenditure_kcal)
-        trend = {point.on: Decimal(f"{point.trend_kg:.1f}") for point in points}
-        yield "trend", Fact(trend[points[-1].on], "kg", "trend")
-        yield _change("trend_change", trend[points[-1].on], trend[week_ago])
+        trend = {point.on: Decimal(f"{point.trend_kg:.1f}") for point in request.trend}
+        yield "trend", Fact(trend[days[-1].on], "kg", "trend")
+        yield _change("trend_change", trend[days[-1].on], trend[week_ago])
 
 
 def _change(name: str, now: Decimal, before: Decimal) -> tuple[str, Fact]:

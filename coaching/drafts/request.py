@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 from typing import Literal
 
 from coaching.days import Day
 from coaching.targets import Targets
+from coaching.trend import TrendPoint, estimate
 from compiler.catalogue import Language
 from compiler.digests import Json, digest
 
@@ -34,13 +36,13 @@ class DraftRequest:
         """The reply leaves out weight, eating less and moving more."""
         return self.limited or not self.numbers
 
-    @property
+    @cached_property
     def last_on(self) -> date:
         """The last day that the reply speaks of."""
         latest_logged = self.days[-1].on if self.days else self.today
         return max(self.answering, default=latest_logged)
 
-    @property
+    @cached_property
     def covered(self) -> tuple[Day, ...]:
         """The logged days that the reply speaks of; a review takes the whole week."""
         if self.kind == "weekly":
@@ -53,8 +55,15 @@ class DraftRequest:
         days = self.covered if self.kind == "daily" else ()
         return "\n".join(day.values["note"] for day in days if day.values.get("note"))
 
+    @cached_property
+    def trend(self) -> list[TrendPoint]:
+        """From a week before the reply's last day, or before the last logged one if earlier."""
+        last_on = min(self.last_on, self.days[-1].on) if self.days else self.last_on
+        return estimate(self.days, self.targets.expenditure_kcal, since=last_on - WEEK)
+
     def week_until(self, last_on: date) -> tuple[Day, ...]:
-        return tuple(day for day in self.days if last_on - WEEK < day.on <= last_on)
+        week_ago = last_on - WEEK
+        return tuple(day for day in self.days if week_ago < day.on <= last_on)
 
     def to_input(self) -> Json:
         """The input stage of a run: small, yet bound to all of the request."""

@@ -1,6 +1,6 @@
 """Run records: each attempt at a draft as a hash chain of its stages (docs/drafts.md)."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Literal, Self
 
 from compiler.digests import Json, digest
@@ -107,7 +107,7 @@ class Run:
             "text": self.text,
             "reason": self.reason,
             "root": self.root,
-            "stages": [asdict(stage) for stage in self.stages],
+            "stages": [dict(vars(stage)) for stage in self.stages],
         }
 
     @classmethod
@@ -117,7 +117,7 @@ class Run:
             chain = Chain()
             for stored in record["stages"]:
                 chain = chain.then(stored["name"], stored["payload"])
-                if asdict(chain.stages[-1]) != stored:
+                if vars(chain.stages[-1]) != stored:
                     raise BrokenRun(f"stage {len(chain.stages)} does not match its digest")
             run = cls(chain.stages)
         except BrokenRun:

@@ -5,7 +5,7 @@ from typing import Any
 
 from lifecycle.acts import record, require, require_active
 from lifecycle.daily import routines
-from lifecycle.machines import UNSENT, Phase
+from lifecycle.machines import UNSENT
 from lifecycle.refusals import Refusal
 from lifecycle.replies import drafts
 from lifecycle.state import Lifecycle, Ref
@@ -39,11 +39,6 @@ def take_adjustment(tx: Tx, life: Lifecycle, shown: Ref) -> None:
 def keep_targets(life: Lifecycle, shown: Ref) -> None:
     require(life.live and life.adjustment == shown)
     life.adjustment = None
-
-
-def to_adjust(tx: Tx, coach_id: int) -> list[Lifecycle]:
-    active = tx.lifecycles.in_phase(Phase.ACTIVE, coach_id)
-    return [life for life in active if life.adjustment and not life.holds]
 
 
 def add_note(tx: Tx, life: Lifecycle, text: str) -> None:

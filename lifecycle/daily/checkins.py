@@ -56,8 +56,10 @@ def find(tx: Tx, life: Lifecycle, message_id: int) -> tuple[DayLog, Entry] | Non
 
 
 def recent_weights(tx: Tx, life: Lifecycle, before: date) -> list[str]:
-    logs = tx.days.between(life.id, before - timedelta(days=7), before - timedelta(days=1))
-    return [log.values["weight_kg"] for log in logs if "weight_kg" in log.values]
+    days = tx.days.since(life.id, before - timedelta(days=7))
+    return [
+        day.values["weight_kg"] for day in days if day.on < before and "weight_kg" in day.values
+    ]
 
 
 def _log(tx: Tx, life: Lifecycle, day: date) -> DayLog:

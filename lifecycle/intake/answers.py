@@ -60,7 +60,7 @@ def _store(tx: Tx, life: Lifecycle, field: str, text: str) -> Checked:
     life.answers[field], life.last_answered = text, field
     blob = tx.blobs.put(life, {"field": field, "text": text})
     record(tx, life, "answer", {"answer": blob}, field=field)
-    checked = check_answer(field, life.answers, asking.context_of(life))
+    checked = asking.check(tx, life, field)
     holds.hold_answers(tx, life, checked.holds)
     return checked
 

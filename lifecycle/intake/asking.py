@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from compiler.reconcile import Context
+from compiler.reconcile import Checked, Context, check_answer
 from lifecycle.acts import tell_customer
 from lifecycle.refusals import Wait
 from lifecycle.state import Asking, Lifecycle
@@ -14,6 +14,16 @@ def context_of(life: Lifecycle) -> Context:
     assert life.reference_date is not None
     starts_on = life.planned_starts_on or life.reference_date
     return Context(life.language, life.reference_date, starts_on)
+
+
+def check(tx: Tx, life: Lifecycle, field: str) -> Checked:
+    """An answer is read when it is stored, and its echo is mostly worded in the same round."""
+    context = context_of(life)
+    key = (life.id, field, context, *life.answers.items())
+    if key not in tx.memo:
+        tx.memo[key] = check_answer(field, life.answers, context)
+    checked: Checked = tx.memo[key]
+    return checked
 
 
 def ask(tx: Tx, life: Lifecycle, field: str | None, issue: str | None = None, **args: Any) -> None:

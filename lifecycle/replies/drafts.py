@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 
+from coaching import trend
 from coaching.drafts.request import DraftRequest
 from coaching.drafts.runs import Run
 from compiler.digests import Json
@@ -100,6 +101,13 @@ def request_for(tx: Tx, life: Lifecycle, cycle: Cycle) -> DraftRequest:
         salt=address(life, f"run {cycle.id}".encode()),
         today=life.day_at(tx.now),
     )
+
+
+def take_up(tx: Tx, life: Lifecycle, cycle: Cycle) -> DraftRequest:
+    """What a writer starts from. Its trend stays on the cycle, for each drawing of the card."""
+    request = request_for(tx, life, cycle)
+    cycle.trend = trend.latest(request.days, request.trend)
+    return request
 
 
 def text_of(tx: Tx, life: Lifecycle, cycle: Cycle) -> str:

@@ -15,7 +15,9 @@ from typing import TypeVar
 import aiosqlite
 
 from lifecycle.policy import Policy
+from lifecycle.state import Lifecycle
 from lifecycle.store import schema
+from lifecycle.store.documents import Spares
 from lifecycle.store.folder import Folder, StoreError, open_private
 from lifecycle.store.tx import Tx
 
@@ -54,6 +56,7 @@ class Store:
         self._db = db
         self._thread = aiosqlite.Connection(lambda: db, iter_chunk_size=64)
         self._now = now
+        self._spares: Spares[Lifecycle] = {}
         self._turn = asyncio.Lock()
         self.listeners: list[Callable[[], None]] = []  # called after each commit that wrote
 
@@ -73,7 +76,7 @@ class Store:
             changes = self._db.total_changes
             try:
                 self._db.execute("BEGIN IMMEDIATE")
-                tx = _Writing(self._db, self.policy, self._now())
+                tx = _Writing(self._db, self.policy, self._now(), self._spares)
                 result = decide(tx)
                 tx.save()
                 if self._db.total_changes == changes:
@@ -93,6 +96,7 @@ class Store:
         False while a reader keeps the log in use.
         """
         async with self._turn:
+            self._spares.clear()
             await self._thread.execute_fetchall("VACUUM")
             ((busy, _, _),) = await self._thread.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
             return not busy

@@ -2,21 +2,25 @@
 
 import sqlite3
 from collections.abc import Iterator
-from datetime import date
 from typing import Any, ClassVar, Generic, TypeVar
 
-from lifecycle.machines import Phase
 from lifecycle.state import Coach, Cycle, DayLog, Lifecycle
 
 Document = TypeVar("Document", Lifecycle, Cycle, DayLog, Coach)
+# Documents that no decision holds, with their columns, by the very text that is stored for them.
+Spares = dict[str, tuple[Document, dict[str, Any]]]
+
+SPARES_KEPT = 512
 
 
 class Documents(Generic[Document]):
     table: ClassVar[str]
     model: type[Document]
 
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection, spares: Spares[Document] | None = None) -> None:
+        """`spares` outlives the transaction, and saves parsing the same text again."""
         self._db = db
+        self._spares: Spares[Document] | None = spares
         # Each loaded document, with its JSON and columns as they are stored.
         self._loaded: dict[Any, tuple[Document, str, dict[str, Any]]] = {}
 
@@ -24,7 +28,11 @@ class Documents(Generic[Document]):
         return {}
 
     def find(self, id: str | int | None) -> Document | None:
-        return self._loaded[id][0] if id in self._loaded else self._first("id = ?", id)
+        if id in self._loaded:
+            return self._loaded[id][0]
+        query = f"SELECT id, document FROM {self.table} WHERE id = ?"
+        row = self._db.execute(query, (id,)).fetchone()
+        return self._load(*row) if row else None
 
     def get(self, id: str | int | None) -> Document:
         if (document := self.find(id)) is None:
@@ -54,181 +62,43 @@ class Documents(Generic[Document]):
                 )
                 self._loaded[id] = (document, current, columns)
 
-    def forget(self) -> None:
+    def forget(self, *, saved: bool) -> None:
+        """Only what was `saved` still equals its stored text."""
+        if saved and self._spares is not None:
+            for document, stored, columns in self._loaded.values():
+                self._spares[stored] = (document, columns)
+                if len(self._spares) > SPARES_KEPT:
+                    del self._spares[next(iter(self._spares))]
         self._loaded.clear()
 
-    def _each(self, where: str, *values: Any) -> Iterator[Document]:
-        self.save()
-        query = f"SELECT id, document FROM {self.table} WHERE {where}"
-        for id, stored in self._db.execute(query, values).fetchall():
-            if id not in self._loaded:
+    def _load(self, id: str | int, stored: str) -> Document:
+        if id not in self._loaded:
+            if self._spares and stored in self._spares:
+                document, columns = self._spares.pop(stored)
+            else:
                 document = self.model.model_validate_json(stored)
-                self._loaded[id] = (document, stored, self.columns(document))
-            yield self._loaded[id][0]
+                columns = self.columns(document)
+            self._loaded[id] = (document, stored, columns)
+        return self._loaded[id][0]
+
+    def _select(self, columns: str, where: str, *values: Any) -> sqlite3.Cursor:
+        self.save()
+        return self._db.execute(f"SELECT {columns} FROM {self.table} WHERE {where}", values)
 
     def _all(self, where: str, *values: Any) -> list[Document]:
-        return list(self._each(where, *values))
+        return [self._load(*row) for row in self._select("id, document", where, *values).fetchall()]
+
+    def _each(self, where: str, *values: Any) -> Iterator[Document]:
+        """Loads only as many as are taken."""
+        ids = self._select("id", where, *values).fetchall()
+        return (self.get(id) for (id,) in ids)
 
     def _first(self, where: str, *values: Any) -> Document | None:
-        return next(self._each(f"{where} LIMIT 1", *values), None)
+        return next(iter(self._all(f"{where} LIMIT 1", *values)), None)
 
     def _count(self, where: str, *values: Any) -> int:
-        self.save()
-        query = f"SELECT count(*) FROM {self.table} WHERE {where}"
-        return int(self._db.execute(query, values).fetchone()[0])
+        return int(self._select("count(*)", where, *values).fetchone()[0])
 
     def _delete(self, where: str, *values: Any) -> None:
         self.save()
         self._db.execute(f"DELETE FROM {self.table} WHERE {where}", values)
-
-
-class Lifecycles(Documents[Lifecycle]):
-    table = "lifecycles"
-    model = Lifecycle
-
-    def columns(self, document: Lifecycle) -> dict[str, Any]:
-        return {
-            "coach_id": document.coach_id,
-            "chat_id": document.chat_id,
-            "name": document.name,
-            "phase": document.phase.value,
-            "live": document.live,
-            "held": document.live and bool(document.holds),
-            "awaiting": document.awaiting,
-            "invite_code": document.invite_code,
-        }
-
-    def in_chat(self, chat_id: int) -> Lifecycle | None:
-        """The newest: a customer who returns gets a new lifecycle."""
-        return self._first("chat_id = ? ORDER BY rowid DESC", chat_id)
-
-    def all_in_chat(self, chat_id: int) -> list[Lifecycle]:
-        return self._all("chat_id = ? ORDER BY rowid", chat_id)
-
-    def invited_with(self, code: str) -> Lifecycle | None:
-        return self._first("invite_code = ?", code)
-
-    def of_coach(
-        self, coach_id: int, name_part: str = "", limit: int = -1, offset: int = 0
-    ) -> list[Lifecycle]:
-        where = "live AND coach_id = ? AND instr(lower(name), lower(?)) ORDER BY name"
-        return self._all(f"{where} LIMIT ? OFFSET ?", coach_id, name_part, limit, offset)
-
-    def ended(self, coach_id: int, name_part: str) -> list[Lifecycle]:
-        """An erased one has no name, and is never found."""
-        where = "NOT live AND coach_id = ? AND instr(lower(name), lower(?)) ORDER BY rowid DESC"
-        return self._all(where, coach_id, name_part)
-
-    def held(self, coach_id: int) -> list[Lifecycle]:
-        return self._all("held AND coach_id = ?", coach_id)
-
-    def awaiting(self, coach_id: int) -> list[Lifecycle]:
-        return self._all("awaiting AND coach_id = ?", coach_id)
-
-    def in_phase(self, phase: Phase, coach_id: int) -> list[Lifecycle]:
-        return self._all("phase = ? AND coach_id = ?", phase.value, coach_id)
-
-    def named(self, name_or_id: str) -> list[Lifecycle]:
-        return self._all("name = ?1 OR id = ?1 ORDER BY rowid", name_or_id)
-
-    def count_by_phase(self) -> dict[str, int]:
-        self.save()
-        return dict(self._db.execute("SELECT phase, count(*) FROM lifecycles GROUP BY phase"))
-
-
-class Cycles(Documents[Cycle]):
-    table = "cycles"
-    model = Cycle
-    _copied = (
-        *("lifecycle_id", "coach_id", "stage", "open", "waiting", "sent"),
-        *("offered", "routine", "put_off_at", "since", "author"),
-    )
-
-    def columns(self, document: Cycle) -> dict[str, Any]:
-        return {name: getattr(document, name) for name in self._copied}
-
-    def open_of(self, lifecycle_id: str) -> list[Cycle]:
-        return self._all("open AND lifecycle_id = ? ORDER BY rowid", lifecycle_id)
-
-    def all_open(self) -> list[Cycle]:
-        return self._all("open")
-
-    def newest(self, lifecycle_id: str, limit: int = -1) -> list[Cycle]:
-        return self._all("lifecycle_id = ? ORDER BY rowid DESC LIMIT ?", lifecycle_id, limit)
-
-    def newest_sent(self, lifecycle_id: str, limit: int = -1) -> list[Cycle]:
-        where = "lifecycle_id = ? AND sent ORDER BY rowid DESC LIMIT ?"
-        return self._all(where, lifecycle_id, limit)
-
-    def answering(self, lifecycle_id: str, day: date) -> Cycle | None:
-        """The newest daily reply that covers the day."""
-        return self._first(
-            "lifecycle_id = ? AND json_extract(document, '$.kind') = 'daily' AND EXISTS"
-            " (SELECT 1 FROM json_each(document, '$.days') WHERE value = ?) ORDER BY rowid DESC",
-            *(lifecycle_id, str(day)),
-        )
-
-    def written_by_coach(self, coach_id: int, limit: int) -> list[Cycle]:
-        where = "sent AND author = 'coach' AND coach_id = ? ORDER BY rowid DESC LIMIT ?"
-        return self._all(where, coach_id, limit)
-
-    def queue(self, coach_id: int) -> Iterator[Cycle]:
-        """What needs attention first, then the longest waiting; what was put off comes last."""
-        where = "waiting AND coach_id = ? ORDER BY put_off_at, routine, since, rowid"
-        return self._each(where, coach_id)
-
-    def count_waiting(self, coach_id: int) -> int:
-        return self._count("waiting AND coach_id = ?", coach_id)
-
-    def on_desk(self, coach_id: int) -> list[Cycle]:
-        return self._all("waiting AND offered AND coach_id = ?", coach_id)
-
-    def unknown(self, coach_id: int) -> list[Cycle]:
-        return self._all("stage = 'DELIVERY_UNKNOWN' AND coach_id = ?", coach_id)
-
-    def delete_of(self, lifecycle_id: str) -> None:
-        self._delete("lifecycle_id = ?", lifecycle_id)
-
-
-class Days(Documents[DayLog]):
-    table = "days"
-    model = DayLog
-
-    def on(self, lifecycle_id: str, day: date) -> DayLog | None:
-        return self.find(f"{lifecycle_id}/{day}")
-
-    def between(
-        self, lifecycle_id: str, first: date = date.min, last: date = date.max
-    ) -> list[DayLog]:
-        ends = (f"{lifecycle_id}/{first}", f"{lifecycle_id}/{last}")
-        return [log for log in self._each("id BETWEEN ? AND ? ORDER BY id", *ends) if log.entries]
-
-    def newest(self, lifecycle_id: str, before: str | None, limit: int) -> list[DayLog]:
-        where = "id > ? AND id < ? AND json_array_length(document, '$.entries') ORDER BY id DESC"
-        ends = (f"{lifecycle_id}/", f"{lifecycle_id}/{before or '~'}")
-        return self._all(f"{where} LIMIT ?", *ends, limit)
-
-    def with_message(self, lifecycle_id: str, first: date, message_id: int) -> DayLog | None:
-        return self._first(
-            "id BETWEEN ? AND ? AND EXISTS (SELECT 1 FROM json_each(document, '$.entries')"
-            " WHERE json_extract(value, '$.message_id') = ?)",
-            *(f"{lifecycle_id}/{first}", f"{lifecycle_id}/~", message_id),
-        )
-
-    def delete_of(self, lifecycle_id: str) -> None:
-        self._delete("id BETWEEN ? AND ?", f"{lifecycle_id}/", f"{lifecycle_id}/~")
-
-
-class Coaches(Documents[Coach]):
-    table = "coaches"
-    model = Coach
-
-    def is_one(self, chat_id: int) -> bool:
-        coach = self.find(chat_id)
-        return coach is not None and coach.active
-
-    def all(self) -> list[Coach]:
-        return self._all("1")
-
-    def active(self) -> list[Coach]:
-        return [coach for coach in self.all() if coach.active]

@@ -84,11 +84,12 @@ class Outbox:
         self._db = db
 
     def add(self, intent: Intent) -> None:
+        if intent.key is not None and self.waits(intent.key):
+            return
         self._db.execute(
             "INSERT INTO outbox"
             " (chat_id, kind, args, lifecycle_id, guarded, priority, not_before, key)"
-            " SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8"
-            " WHERE NOT EXISTS (SELECT 1 FROM outbox WHERE key = ?8 AND NOT in_flight)",
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 *(intent.chat_id, intent.kind, json.dumps(intent.args), intent.lifecycle_id),
                 *(intent.guarded, intent.priority, intent.not_before, intent.key),

@@ -2,15 +2,17 @@
 
 import json
 import sqlite3
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
 from lifecycle.policy import Policy
+from lifecycle.state import Lifecycle
 from lifecycle.store.actions import Keyboards, Links
-from lifecycle.store.documents import Coaches, Cycles, Days, Lifecycles
+from lifecycle.store.documents import Spares
 from lifecycle.store.ledger import Blobs, Events
 from lifecycle.store.queues import Inbox, Jobs, Outbox
+from lifecycle.store.tables import Coaches, Cycles, Days, Lifecycles
 
 T = TypeVar("T")
 
@@ -30,7 +32,13 @@ class Meta:
 
 
 class Tx:
-    def __init__(self, db: sqlite3.Connection, policy: Policy, now: float) -> None:
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        policy: Policy,
+        now: float,
+        spares: Spares[Lifecycle] | None = None,
+    ) -> None:
         self._db = db
         self.policy = policy
         self.now = now
@@ -38,9 +46,10 @@ class Tx:
         self.events, self.blobs = Events(db), Blobs(db)
         self.inbox, self.outbox, self.jobs = Inbox(db), Outbox(db), Jobs(db)
         self.keyboards, self.links = Keyboards(db), Links(db)
-        self.lifecycles, self.cycles = Lifecycles(db), Cycles(db)
+        self.lifecycles, self.cycles = Lifecycles(db, spares), Cycles(db)
         self.days, self.coaches = Days(db), Coaches(db)
         self._documents = (self.lifecycles, self.cycles, self.days, self.coaches)
+        self.memo: dict[Hashable, Any] = {}  # results of pure functions, for this transaction
 
     def save(self) -> None:
         for documents in self._documents:
@@ -51,9 +60,11 @@ class Tx:
         """All of the block, or none of it. Documents loaded inside must not be kept."""
         self.save()
         self._db.execute("SAVEPOINT decision")
+        saved = False
         try:
             yield
             self.save()
+            saved = True
         except BaseException:
             if self._db.in_transaction:  # a full disk has rolled everything back already
                 self._db.execute("ROLLBACK TO decision")
@@ -62,7 +73,7 @@ class Tx:
             if self._db.in_transaction:
                 self._db.execute("RELEASE decision")
             for documents in self._documents:
-                documents.forget()
+                documents.forget(saved=saved)
 
 
 class Commit(Protocol):

@@ -33,6 +33,8 @@ CREATE TABLE lifecycles (
     live INTEGER NOT NULL,
     held INTEGER NOT NULL,
     awaiting INTEGER NOT NULL,
+    unanswered INTEGER NOT NULL,
+    adjusting INTEGER NOT NULL,
     invite_code TEXT,
     document TEXT NOT NULL
 );
@@ -42,6 +44,8 @@ CREATE UNIQUE INDEX lifecycles_by_code ON lifecycles (invite_code) WHERE invite_
 CREATE INDEX lifecycles_by_coach ON lifecycles (coach_id, name) WHERE live;
 CREATE INDEX lifecycles_held ON lifecycles (coach_id) WHERE held;
 CREATE INDEX lifecycles_awaiting ON lifecycles (coach_id) WHERE awaiting;
+CREATE INDEX lifecycles_unanswered ON lifecycles (coach_id, name) WHERE unanswered;
+CREATE INDEX lifecycles_adjusting ON lifecycles (coach_id) WHERE adjusting;
 CREATE INDEX lifecycles_by_phase ON lifecycles (phase, coach_id);
 
 CREATE TABLE cycles (
@@ -66,7 +70,11 @@ CREATE INDEX cycles_on_desk ON cycles (coach_id) WHERE waiting AND offered;
 CREATE INDEX cycles_unknown ON cycles (coach_id) WHERE stage = 'DELIVERY_UNKNOWN';
 CREATE INDEX cycles_by_coach_hand ON cycles (coach_id) WHERE sent AND author = 'coach';
 
-CREATE TABLE days (id TEXT PRIMARY KEY, document TEXT NOT NULL);  -- id: <lifecycle>/<date>
+CREATE TABLE days (
+    id TEXT PRIMARY KEY,  -- <lifecycle>/<date>
+    summary TEXT,  -- NULL while it has no entries
+    document TEXT NOT NULL
+);
 
 CREATE TABLE coaches (id INTEGER PRIMARY KEY, document TEXT NOT NULL);
 
