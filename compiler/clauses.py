@@ -38,6 +38,9 @@ def tokens_of(words: str, lexicon: Lexicon) -> list[Token]:
 
 def _is_spelled_by_chance(before: list[Token], token: Token) -> bool:
     """어지러워요 is not an interjection with endings, nor 오늘 two small words."""
+    if before and before[-1].kind == "no" and before[-1].text in ("무", "노", "논"):
+        is_joined = before[-1].end == token.start and token.text.isalpha()
+        return is_joined and token.kind not in _CLOSERS  # 무좀, 노안
     if token.is_ending:
         return len(before) == 2 and before[0].kind == "aside" and before[1].is_ending
     is_small = token.kind in ("filler", "aside") and len(token.text) == 1

@@ -13,6 +13,8 @@ KNOWN = {
     "I've taught kids who had one, but never me": "needless_hold",  # unknown words of the writer
     "유당불내증 (요거트는 소량 가능)": "needless_question",  # a food that is only partly cleared
     "키는 백 오십 이 예요": "needless_question",  # 150 or 152
+    "벌크 아님 감량임": "needless_question",  # 아님 is also "or"
+    "민초랑 브로콜리 노노": "needless_question",  # no to the foods, or to disliking them
     "무.": "needless_question",  # may be a radish
     "백육십이유": "needless_question",  # 160 or 162
 }

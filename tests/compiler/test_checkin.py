@@ -105,3 +105,21 @@ def test_a_long_checkin_keeps_the_figures_at_its_start_and_all_its_words(gap, re
 def test_a_wizard_step_reads_one_item_or_asks(field, text, values):
     item = read_item(field, text, language="ko")
     assert (item.values, bool(item.issues)) == (values, not values)
+
+
+@pytest.mark.parametrize(
+    ("text", "figures"),
+    [
+        ("아침 500kcal 점심 김밥 450kcal", {}),
+        ("치킨 1500칼로리", {}),
+        ("dinner pizza 1400 kcal", {}),
+        ("70kg 간식 300kcal 저녁 900kcal", {"weight_kg": "70"}),
+        ("아침 500kcal 점심 900kcal 총 1400kcal", {"calories_kcal": 1400}),
+        ("저녁 굶고 1300kcal", {"calories_kcal": 1300}),
+        ("간식 포함 1800kcal", {"calories_kcal": 1800}),
+    ],
+)
+def test_calories_given_meal_by_meal_are_not_the_days(text, figures):
+    checkin = read(text)
+    assert {item: value for item, value in checkin.values.items() if item != "note"} == figures
+    assert checkin.issues == ()

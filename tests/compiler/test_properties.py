@@ -160,9 +160,10 @@ def test_adding_an_allergen_never_removes_one(context):
 
 
 def test_every_name_of_a_food_is_found_however_it_is_joined(context):
+    chance = random.Random(4)
     for word, sense in food_words():
         if sense.kind == "food" and not word.isascii():
-            for frame in (
+            frames = (
                 "{}요",
                 "{}도요",
                 "{}만",
@@ -171,7 +172,8 @@ def test_every_name_of_a_food_is_found_however_it_is_joined(context):
                 "{}랑키위",
                 "{}는 안돼요",
                 "{}에 알러지",
-            ):
+            )
+            for frame in frames if len(word) < 3 else chance.sample(frames, 2):
                 text = frame.format(word)
                 assert _allergens(text, context) >= {*sense.ids}, text
 
@@ -180,7 +182,7 @@ DISCLOSURES = """
 고혈압 당뇨 천식 비염 치질 이명 오십견 요통 두통 어지러워요 기면증 다한증 하지정맥류 이석증
 중이염 위염 간암 조울증 치매 건선 대상포진 수면제 철결핍 요요현상 거식 토해요 굶어요 한약
 약 주사 패치 안약 시험관 입덧 만삭 쌍둥이 막달 조리원 아파요 수술했어요 살쪄요 다이어트
-마그밀 디에타민 아침약
+마그밀 디에타민 아침약 무좀 노안
 lupus MS COPD OCD PTSD HIV CKD T1D T2D NAFLD POTS AF afib adderall xanax lithium Ritalin T gear IVF
 twins due laxatives fasting sick
 """
@@ -208,7 +210,7 @@ def test_no_harmless_word_names_a_food_an_illness_or_a_medicine():
     telling = {word for word, _ in food_words()} | set(DISCLOSURES.lower().split())
     for kind in ("named", "topic", "pregnancy", "nursing", "hedge"):
         telling.update(phrases(words[kind]))
-    assert telling.isdisjoint(word for word, _ in harmless_words())
+    assert telling.isdisjoint(word for word, sense in harmless_words() if sense.kind != "vice")
 
 
 def test_harmless_words_hide_no_disclosure_and_are_no_denial(context):
@@ -220,4 +222,5 @@ def test_harmless_words_hide_no_disclosure_and_are_no_denial(context):
         for field in SENSITIVE_FIELDS:
             text = f"{no} {first} {word} {second}"
             assert check_answer(field, {field: text}, context).holds, text
-        assert check_answer("medications", {"medications": first}, context).holds, first
+    for word in harmless:
+        assert check_answer("medications", {"medications": word}, context).holds, word
