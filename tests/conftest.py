@@ -11,6 +11,16 @@ from kkini import golden
 from kkini.sandbox import Sandbox
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a costly fixture stay on one worker, and the longest start first."""
+    for item in items:
+        group = "audit" if item.path.parent.name == "audit" else item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group.replace("/", ".")))
+    first = ("tests/bot/test_month", "tests/audit", "tests/kkini", "tests/reliability")
+    items.sort(key=lambda item: [item.nodeid.startswith(path) for path in first], reverse=True)
+
+
 @pytest.fixture
 def errors_expected():
     """A test that asks for this may make the service log an error."""

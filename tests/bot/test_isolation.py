@@ -139,7 +139,11 @@ async def test_no_command_or_reply_reaches_beyond_ones_own(world):
                 await bot.send(user, f"/{name} {argument}")
         for message in world.ours[0].received:
             await bot.send(user, "1800kcal", reply_to=message)
-        user.send_document("past.csv", "날짜,체중\n2026-08-01,81".encode(), victim.name)
+        user.send_document(
+            "past.csv",
+            "날짜,체중\n2026-08-01,81".encode(),
+            victim.name[1:] if user is customer else victim.name,
+        )
         await bot.settle()
         assert stored(bot, but=[user.id]) == before
         assert stored(bot, but=[coach.id]) == ours

@@ -59,7 +59,7 @@ def replies(month):
 def waiting_in(digest):
     sections = [part.split("\n") for part in digest.text.split("\n\n")]
     names = (names for title, *names in sections if re.match("(✉️|⏸).*답장", title))
-    return {re.sub(r"👀 | ×\d", "", name) for line, *_ in names for name in line.split(", ")}
+    return {re.sub(r"👀 | ×\d| \(.*\)", "", name) for line, *_ in names for name in line.split(", ")}
 
 
 def test_every_checkin_was_answered_or_skipped_or_is_named_as_waiting(month):
@@ -149,7 +149,7 @@ def test_reminders_came_at_nine_in_each_time_zone_and_only_on_empty_days(month):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("차봄", "시작 준비가 조금 남았어요"),
+        ("차봄", "프로필을 아직 마치지 못했어요"),
         ("최민준", "기록을 고쳤어요"),
         ("윤시우", "까지 쉬어요"),
         ("장하린", "코치님이 먼저 확인할게요"),

@@ -7,7 +7,7 @@ from asyncio.subprocess import PIPE, STDOUT
 
 import pytest
 
-from bot.api import posts
+from bot.sending import Sender
 from fakes.telegram.server import FakeTelegram
 from tests.chats import saw
 from tests.process import kkini as process_of
@@ -82,13 +82,13 @@ async def test_what_stops_the_start_is_one_line_with_no_token(run, served, open_
 
 
 async def test_a_crash_at_debug_logs_its_place_and_nothing_private(run, served, monkeypatch):
-    def crash(post, *_, **__):
+    async def crash(_sender, _intent, post, *_):
         warnings.warn(post.text, stacklevel=1)
         logging.getLogger("some.library").error("given %s", post.text)
         logging.getLogger("kkini.careless").error("at %s", served.token)
         raise ValueError(post.text) from OSError(served.token)
 
-    monkeypatch.setattr(posts, "calls", crash)
+    monkeypatch.setattr(Sender, "_send", crash)
     served.user(1, "Coach").send(f"/invite {WORDS}")
     said = await run(bot_token=served.token, telegram_url=served.url, owner_ids=1)
     assert "DEBUG" in said and "in crash" in said and said.endswith("ValueError\n")

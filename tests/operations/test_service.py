@@ -11,8 +11,8 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from bot import routing
-from bot.api import posts
 from bot.monitor import FAILURES_TOLERATED
+from bot.sending import Sender
 from bot.settings import CannotRun
 from fakes.telegram.faults import Fault
 from lifecycle.machines import Phase
@@ -56,7 +56,7 @@ async def test_a_task_that_dies_ends_the_service_and_a_restart_does_its_work(
     bot, coach, monkeypatch
 ):
     with monkeypatch.context() as broken, pytest.raises(ZeroDivisionError):
-        broken.setattr(posts, "calls", lambda *_, **__: 1 / 0)
+        broken.setattr(Sender, "_call", lambda *_, **__: 1 / 0)
         await bot.send(coach, "/help")
     await bot.restart()
     await bot.pass_time(5)
