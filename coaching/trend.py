@@ -16,7 +16,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from operator import itemgetter
 from statistics import median
 from typing import NamedTuple
@@ -90,8 +90,8 @@ def estimate(
     logged: deque[bool] = deque(maxlen=28)
     points = []
     silent_days = 0
-    for offset in range((max(by_date) - first).days + 1):
-        on = first + timedelta(offset)
+    for ordinal in range(first.toordinal(), max(by_date).toordinal() + 1):
+        on = date.fromordinal(ordinal)
         weighed.append(on in weights and body.weigh(weights[on]))
         if on >= since:
             points.append(body.point(on, well_recorded=sum(weighed) >= 8 and sum(logged) >= 14))
