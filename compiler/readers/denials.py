@@ -8,6 +8,7 @@ from compiler.lexicon import UNKNOWN, Token
 from compiler.readers.remarks import denies_chat, is_more_than_a_remark
 
 _TERMS = frozenset({"named", "topic"})
+_DOING = frozenset("하해했되돼됐")  # these take many endings
 _NEVER_IN_A_NO = frozenset({UNKNOWN, "unsure", "declined", "yes"})
 
 
@@ -46,9 +47,21 @@ def what_it_says(clause: Clause) -> Says:
 
 def _is_spelled_by_chance(clause: Clause) -> bool:
     """중이염 and 요요 fall apart into small words that say nothing."""
-    words = [token for token in clause if not token.is_ending and token.text[0].isalpha()]
-    is_small = all(token.kind == "filler" and len(token.text) == 1 for token in words)
-    return is_small and sum(token.text.isalpha() and is_korean(token) for token in clause) > 1
+    if all(_is_small(token) for token in clause if not token.is_ending and token.text[0].isalpha()):
+        return sum(token.text.isalpha() and is_korean(token) for token in clause) > 1
+    pieces, last_end = 0, -1
+    for token in clause:
+        pieces = pieces if token.start == last_end else 0
+        goes_on = token.is_ending and pieces
+        pieces = pieces + 1 if goes_on or (_is_small(token) and token.text not in _DOING) else 0
+        last_end = token.end
+        if pieces > 2:
+            return True
+    return False
+
+
+def _is_small(token: Token) -> bool:
+    return token.kind == "filler" and len(token.text) == 1
 
 
 def _negated(clause: Clause, said: set[str]) -> Says:

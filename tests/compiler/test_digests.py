@@ -17,7 +17,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(derandomize=True, max_examples=150, deadline=None)
 @given(VALUES)
 def test_the_quick_path_gives_the_bytes_of_rfc_8785(value):
     assert canonical_json(value) == rfc8785.dumps(value)

@@ -1,6 +1,8 @@
 """What holds for any text. Every run draws the same examples."""
 
+import io
 import json
+import os
 import random
 import re
 import subprocess
@@ -13,6 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compiler import questions, replies, wording
+from compiler.batch import compile_lines
 from compiler.checkin import CHECKIN_FIELDS, read_checkin, read_item
 from compiler.fields import FIELD_NAMES, SENSITIVE_FIELDS
 from compiler.knowledge import food_words
@@ -81,19 +84,18 @@ def test_another_process_gives_the_same_digests():
         for case in CASES[::19]
         if case["field"] != "checkin"
     )
-    runs = [
-        subprocess.Popen(
-            [sys.executable, "-m", "kkini", "compile"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd=Path(__file__).parents[2],
-            env={"PYTHONHASHSEED": seed},
-        )
-        for seed in ("1", "2")
-    ]
-    first, second = (run.communicate(lines.encode(), timeout=60)[0] for run in runs)
-    assert first == second
-    assert first.count(b'"digest"') == lines.count("\n")
+    run = subprocess.run(
+        [sys.executable, "-m", "kkini", "compile"],
+        input=lines.encode(),
+        capture_output=True,
+        cwd=Path(__file__).parents[2],
+        env={"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"},
+        timeout=60,
+        check=True,
+    )
+    theirs = [json.loads(line)["digest"] for line in run.stdout.splitlines()]
+    assert theirs == [result["digest"] for result in compile_lines(io.BytesIO(lines.encode()))]
+    assert len(theirs) == lines.count("\n")
 
 
 def test_skipping_spelling_rules_changes_no_text():
