@@ -1,10 +1,10 @@
 import json
 
 import pytest
-from kkini.cli import app
 from typer.testing import CliRunner
 
 from compiler.batch import MAX_LINE_BYTES
+from kkini.cli import app
 
 GOOD = {
     "id": "a",
