@@ -59,7 +59,9 @@ def replies(month):
 def waiting_in(digest):
     sections = [part.split("\n") for part in digest.text.split("\n\n")]
     names = (names for title, *names in sections if re.match("(✉️|⏸).*답장", title))
-    return {re.sub(r"👀 | ×\d| \(.*\)", "", name) for line, *_ in names for name in line.split(", ")}
+    return {
+        re.sub(r"👀 | ×\d| \(.*\)", "", name) for line, *_ in names for name in line.split(", ")
+    }
 
 
 def test_every_checkin_was_answered_or_skipped_or_is_named_as_waiting(month):
