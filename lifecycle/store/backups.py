@@ -1,5 +1,6 @@
 """Copies of the database: taken while the service runs, checked, set aside and expired."""
 
+import os
 import re
 import shutil
 import sqlite3
@@ -17,6 +18,7 @@ from lifecycle.store.tx import Meta
 
 TAKEN_AT = "backup_at"  # kept inside the copy, whose name and file dates may not survive
 
+_PAGES_A_FLUSH = 256  # a commit may have to wait for a flush, so each is small
 _STAMP = "%Y%m%d-%H%M%S"
 _OURS = re.compile(r"(?:kkini|replaced)-(\d{8}-\d{6})")
 
@@ -33,7 +35,9 @@ def copy(source: Path, path: Path, now: float | None = None) -> None:
     """SQLite's own backup, since a copy of the file would miss what is still in its log."""
     with closing(connect_read_only(source)) as original, write_private(path) as file:
         with closing(sqlite3.connect(file.name, isolation_level=None)) as db:
-            original.backup(db)
+            original.execute("BEGIN")
+            original.execute("PRAGMA schema_version")  # one snapshot, or each commit restarts it
+            original.backup(db, pages=_PAGES_A_FLUSH, progress=lambda *_: os.fsync(file.fileno()))
             db.execute("PRAGMA journal_mode = DELETE")
             if now is not None:
                 Meta(db).set(TAKEN_AT, now)
