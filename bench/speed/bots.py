@@ -5,6 +5,7 @@ import signal
 import sys
 import tempfile
 import time
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from itertools import count
@@ -27,7 +28,7 @@ KKINI = (sys.executable, "-m", "bench.speed.launch")
 _LATER_MESSAGES = 2_100_000_000  # above every message id in a store
 
 
-class Bot:
+class Bot(ABC):
     name: ClassVar[str]
     asks: ClassVar[bool] = True  # and stores the answers
     profile: str | None = None
@@ -69,9 +70,9 @@ class Bot:
             raise Failed(f"{self.name} ended as it started:\n{self.process.last_words()}")
         waits[0].result()
 
+    @abstractmethod
     async def admit(self, customers: int) -> list[User]:
         """New customers, each looking at the first question."""
-        raise NotImplementedError
 
     async def settle(self) -> None:
         await self.telegram.until(lambda: not self.telegram.unconfirmed, DEADLINE)
@@ -92,15 +93,15 @@ class Bot:
         if self.profile:
             self.process.child.send_signal(signal.SIGUSR2)
 
+    @abstractmethod
     def stored(self, users: Sequence[User]) -> list[Answers]:
         """Read from its storage, after it has stopped."""
-        raise NotImplementedError
 
-    async def _prepare(self) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    async def _prepare(self) -> None: ...
 
-    def _command(self) -> Command:
-        raise NotImplementedError
+    @abstractmethod
+    def _command(self) -> Command: ...
 
 
 class Kkini(Bot):

@@ -96,6 +96,9 @@ class Echo(Peer):
     name = "echo (ceiling)"
     asks = False
 
+    def stored(self, users: Sequence[User]) -> list[Answers]:
+        return [{} for _ in users]
+
     def _command(self) -> Command:
         return self._module("echo")
 
