@@ -27,6 +27,7 @@ BEGIN: dict[str, Callable[[Tx, Intent], bool]] = {
     "invite": invites.begin,
     "question": asking.begin,
     "card": cards.begin_card,
+    "card_moved": cards.begin_move,
     "card_edit": cards.begin_edit,
     "batch_edit": cards.begin_edit,
     "delivery": delivery.begin,

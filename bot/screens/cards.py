@@ -170,7 +170,7 @@ def skip(turn: Turn, cycle: str, shown: str) -> None:
 @action("coach")
 def put_off(turn: Turn, cycle: str, shown: str) -> None:
     waiting = turn.cycle(cycle)
-    require(waiting.shown == shown and waiting.waiting and waiting.offered)
+    require(waiting.shown == shown and waiting.stage in UNDECIDED and waiting.offered)
     require(len(list(islice(desk.decidable(turn.tx, turn.chat_id), 2))) > 1, "last_in_queue")
     desk.put_off(turn.tx, turn.life, waiting)
 

@@ -25,6 +25,12 @@ def settle_card(tx: Tx, intent: Intent, outcome: Outcome) -> None:
             tell_coach(tx, life, "card_moved", edit=outcome.message_id)
 
 
+def begin_move(tx: Tx, intent: Intent) -> bool:
+    """A card that was approved after it was taken down is the reply's card again."""
+    cycles = tx.cycles.open_of(tx.lifecycles.get(intent.lifecycle_id).id)
+    return all(cycle.card != intent.args["edit"] for cycle in cycles)
+
+
 def begin_edit(tx: Tx, intent: Intent) -> bool:
     """Notes which approvals this very edit is about to show."""
     cycles = [cycle for id in intent.args["cycles"] if (cycle := tx.cycles.find(id))]
