@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 
 from telegram import error as errors
 
 from bot.api import outcomes, updates
 from bot.clock import Clock, wait
 from bot.settings import CannotRun
+from compiler.digests import Json
 from lifecycle import calendar
 from lifecycle.acts import tell_coaches
 from lifecycle.store.tx import Commit, Tx
@@ -36,7 +38,7 @@ class Ingress:
         def store(tx: Tx) -> None:
             for raw in raws:
                 chat_id = updates.chat_of(raw)
-                if not _floods(tx, chat_id):
+                if not _floods(tx, chat_id, raw):
                     tx.inbox.add(raw["update_id"], chat_id, raw, tx.now)
 
         if not raws:
@@ -84,7 +86,18 @@ class Ingress:
             await wait(self.clock, min(2 ** min(self.failures, 8) / 4, LONGEST_BACKOFF))
 
 
-def _floods(tx: Tx, chat_id: int | None) -> bool:
+def _floods(tx: Tx, chat_id: int | None, raw: Json) -> bool:
     if chat_id is None or not tx.inbox.has_backlog(chat_id, STRANGER_BACKLOG):
         return False
-    return tx.coaches.find(chat_id) is None and tx.lifecycles.in_chat(chat_id) is None
+    if tx.coaches.find(chat_id) or tx.lifecycles.in_chat(chat_id):
+        return False
+    # Whoever opened their invite during an outage is a customer as soon as that is applied.
+    waiting = (arrival.payload for arrival in tx.inbox.first(chat_id, STRANGER_BACKLOG + 1))
+    return not any(_opens_invite(tx, payload) for payload in (raw, *waiting))
+
+
+def _opens_invite(tx: Tx, raw: Json) -> bool:
+    with suppress(updates.Malformed):
+        if (update := updates.read(raw)) and (command := update.command):
+            return command[0] == "start" and bool(tx.lifecycles.invited_with(command[1].strip()))
+    return False

@@ -37,8 +37,11 @@ class Inbox:
         return self._select(f"id IN ({oldest}) ORDER BY id")
 
     def head(self, chat_id: int | None) -> Arrival | None:
-        where = "state = 'pending' AND chat_id IS ? ORDER BY id LIMIT 1"
-        return next(iter(self._select(where, chat_id)), None)
+        return next(iter(self.first(chat_id, 1)), None)
+
+    def first(self, chat_id: int | None, most: int) -> list[Arrival]:
+        where = "state = 'pending' AND chat_id IS ? ORDER BY id LIMIT ?"
+        return self._select(where, chat_id, most)
 
     def has_backlog(self, chat_id: int, length: int) -> bool:
         query = "SELECT 1 FROM inbox WHERE state = 'pending' AND chat_id = ? LIMIT 1 OFFSET ?"

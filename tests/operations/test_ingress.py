@@ -197,6 +197,21 @@ async def test_one_strangers_flood_is_cut_off_before_it_is_stored(bot):
     assert bot.service.engine.counts["updates", "applied"] == STRANGER_BACKLOG
 
 
+@pytest.mark.parametrize("before", [0, 2 * STRANGER_BACKLOG])
+async def test_all_is_kept_from_an_invite_on_that_was_opened_in_an_outage(bot, before):
+    code, newcomer = await bot.invite("새손님"), bot.telegram.user(100, "새손님")
+    await bot.stop()
+    for _ in range(before):
+        newcomer.send("안녕하세요")
+    newcomer.send(f"/start {code}")
+    for number in range(2 * STRANGER_BACKLOG):
+        newcomer.send(f"계세요? {number}")
+    await bot.restart()
+    kept = min(before, STRANGER_BACKLOG) + 1 + 2 * STRANGER_BACKLOG
+    assert bot.lifecycle(newcomer).live
+    assert bot.service.engine.counts["updates", "applied"] == kept
+
+
 async def test_an_update_that_keeps_failing_is_set_aside_and_blocks_nobody(
     bot, coach, monkeypatch, errors_expected
 ):
