@@ -64,10 +64,13 @@ $(BIN)/python:
 	$(BIN)/pip install --quiet --disable-pip-version-check -c requirements.txt -e '.[dev]'
 	@touch $@ .venv/.run
 
-.PHONY: simulate soak
+.PHONY: simulate flurries soak
 
 simulate: .venv/.run
 	$(BIN)/python -m bench.reliability.simulate $(ARGS)
+
+flurries: .venv/.run
+	$(BIN)/python -m bench.reliability.flurries $(ARGS)
 
 soak: .venv/.run
 	$(BIN)/python -m bench.reliability.soak $(ARGS)

@@ -7,10 +7,10 @@ import pickle
 import shutil
 import tempfile
 import traceback
-from collections.abc import Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -65,28 +65,42 @@ class Result:
 def simulate(seed: int, weather: Weather | None = None, steps: int | None = None) -> Result:
     random = Random(seed)
     (start,) = random.choices(list(STARTS), list(STARTS.values()))
-    database, people = prepare(start)
-    cast = pickle.loads(people)
+    cast = cast_of(start)
     cast.choose_characters(random)
     drawn = Weather(
         fault=random.choice((0, 0.04, 0.1, 0.2)),
         crash=random.choice((0, 0.005, 0.01, 0.025)),
         slow=random.choice((0.001, 0.01, 0.04)),
     )
-    settings = _model(start) | {
+    settings = {
         "undo_seconds": random.choice((0, 0, 8)),
         "quiet_hours": random.choice((None, None, None, "16:00-07:00")),
         "send_rate": random.choice((0, 0, 25)),
     }
     is_long = random.random() < 0.01 or "new" in start.customers
     usual = 50 if is_long else random.randint(3, 9)
+    storm = partial(Simulation.storm, weather=weather or drawn, steps=steps or usual)
+    return play(start, cast, storm, random, f"run {seed}", **settings)
 
+
+def cast_of(start: Start) -> Cast:
+    return pickle.loads(prepare(start)[1])
+
+
+def play(
+    start: Start,
+    cast: Cast,
+    trouble: Callable[[Simulation], Awaitable[None]],
+    random: Random,
+    seed_of_ids: str,
+    **settings: Any,
+) -> Result:
     async def run(path: Path) -> Verdict:
-        simulation = Simulation(cast, path, random, **settings)
+        simulation = Simulation(cast, path, random, **_model(start), **settings)
         async with simulation.running() as world:
             failures = []
             try:
-                await simulation.storm(weather or drawn, steps or usual)
+                await trouble(simulation)
                 await calm.finish(world, random)
             except Stalled as stall:
                 failures.append(("stalled", str(stall)))
@@ -99,8 +113,8 @@ def simulate(seed: int, weather: Weather | None = None, steps: int | None = None
 
     with _folder() as folder, _errors() as errors:
         folder.database.touch(0o600)
-        folder.database.write_bytes(database)
-        verdict = _run_seeded(run(folder.path), f"run {seed}")
+        folder.database.write_bytes(prepare(start)[0])
+        verdict = _run_seeded(run(folder.path), seed_of_ids)
     verdict.findings += [("error", error) for error in errors]
     return Result(verdict, cast)
 

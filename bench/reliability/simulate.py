@@ -9,6 +9,7 @@ from collections import Counter
 from bench.reliability.checks import KINDS
 from bench.reliability.machine import CRASH_POINTS
 from bench.reliability.run import STARTS, prepare, simulate
+from bench.reliability.transcript import transcript
 from fakes.telegram.faults import Fault
 
 TROUBLES = [*(f"fault {fault.name}" for fault in Fault), *(f"crash {at}" for at in CRASH_POINTS)]
@@ -49,32 +50,11 @@ def report(counts: Counter[str], failed: Counter[str]) -> None:
 
 def replay(seed: int, steps: int | None) -> int:
     result = simulate(seed, steps=steps)
-    for call in result.cast.telegram.log:
-        trouble = call.error or (call.fault.name if call.fault else "")
-        if call.method == "getUpdates":
-            shown = "; ".join(map(_gist, call.result or ()))
-        else:
-            id = call.result["message_id"] if isinstance(call.result, dict) and call.chat_id else ""
-            shown = f"{call.chat_id or ''} #{id} {call.params.get('text', '')!r}"
-        print(f"{call.at % 86400:8.1f} {call.method} {trouble} {shown}")
+    print(*transcript(result.cast.telegram.log), sep="\n")
     for kind, what in result.verdict.findings:
         print(f"{kind}: {what}")
     print("fingerprint", result.fingerprint)
     return 1 if result.verdict.findings else 0
-
-
-def _gist(update: dict) -> str:
-    if tap := update.get("callback_query"):
-        rows = tap["message"].get("reply_markup", {}).get("inline_keyboard", [])
-        labels = (b["text"] for row in rows for b in row if b["callback_data"] == tap["data"])
-        return (
-            f"{tap['from']['id']} taps [{next(labels, 'old')}] on #{tap['message']['message_id']}"
-        )
-    message = update.get("message") or update.get("edited_message") or {}
-    if "from" not in message:
-        return " ".join(list(update)[1:])
-    to = message.get("reply_to_message", {}).get("message_id")
-    return f"{message['from']['id']} writes {message.get('text')!r}" + (f" to #{to}" if to else "")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+import re
+import shutil
 import signal
 import sys
 import tempfile
@@ -16,6 +18,7 @@ from bench.reliability import calm
 from bench.reliability.cast import Cast
 from bench.reliability.checks import Verdict, judge
 from bench.reliability.simulate import report
+from bench.reliability.transcript import transcript
 from bench.reliability.world import Stalled, World, add_witness
 from fakes.telegram.server import FakeTelegram
 from kkini.sandbox import COACH_ID
@@ -31,6 +34,17 @@ LONGEST_LIFE = 3  # seconds from the first poll
 KILLED_WHILE_STARTING = 0.05
 DEADLINE = 360  # a send that several kills interrupted waits for up to 300 s
 
+_ERROR = re.compile(r"^.* ERROR .*|Traceback .*\n(?: .*\n)*.*", re.MULTILINE)
+
+
+def errors_in(log: str) -> list[str]:
+    """Python reports a worker whose parent was killed while starting it. That is no error."""
+    return [
+        error
+        for error in _ERROR.findall(log)
+        if not ("in spawn_main" in error and error.endswith("EOFError: Ran out of input"))
+    ]
+
 
 class Soak:
     def __init__(self, place: Path, customers: int, seed: int) -> None:
@@ -39,6 +53,7 @@ class Soak:
         self.cast = Cast(self.telegram, customers)
         self.cast.choose_characters(self.random)
         self.folder, self.log = Folder(place / "data"), place / "log"
+        self.calls = place / "calls"
         self.url = ""
         self.world: World
 
@@ -54,6 +69,7 @@ class Soak:
                 self.world.close()
         finally:
             await self.telegram.stop()
+            self.calls.write_text("\n".join(transcript(self.telegram.log)), encoding="utf-8")
 
     async def _storm_and_calm(self, kills: int) -> Verdict:
         failures = []
@@ -72,9 +88,7 @@ class Soak:
         except Stalled as stall:
             failures.append(("stalled", str(stall)))
         verdict = judge(self.world)
-        lines = self.log.read_text().splitlines()
-        errors = [line for line in lines if " ERROR " in line or "Traceback" in line]
-        verdict.findings += [*failures, *(("error", line) for line in errors)]
+        verdict.findings += [*failures, *(("error", e) for e in errors_in(self.log.read_text()))]
         verdict.counts["kills"] = len(self.world.crashes[1:])
         return verdict
 
@@ -141,15 +155,18 @@ def main() -> int:
     parser.add_argument("--customers", type=int, default=50)
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0, help="of the people; timing is real")
-    parser.add_argument("--keep", type=Path, help="a new folder that keeps the data and the log")
+    parser.add_argument("--keep", type=Path, help="a new folder, kept even without a finding")
     options, began = parser.parse_args(), time.monotonic()
-    with tempfile.TemporaryDirectory(prefix="kkini-") as scratch:
-        if options.keep:
-            options.keep.mkdir()
-        soak = Soak(Path(options.keep or scratch).resolve(), options.customers, options.seed)
-        verdict = asyncio.run(soak.run(options.kills))
+    if options.keep:
+        options.keep.mkdir()
+    place = Path(options.keep or tempfile.mkdtemp(prefix="kkini-")).resolve()
+    verdict = asyncio.run(Soak(place, options.customers, options.seed).run(options.kills))
     for kind, what in verdict.findings:
         print(f"{kind}: {what}")
+    if verdict.findings or options.keep:  # a run cannot be replayed, so this is all there is
+        print(f"The data, the log and every call to Telegram are in {place}")
+    else:
+        shutil.rmtree(place)
     print(f"{options.customers} customers, {time.monotonic() - began:.0f} s")
     report(verdict.counts, Counter(kind for kind, _ in verdict.findings))
     return 1 if verdict.findings else 0
