@@ -44,7 +44,7 @@ class Receiver:
                 waiting.add(held_up.id)
             else:
                 taken += 1
-        if self._in_line or any(arrival.id not in waiting for arrival in inbox.heads()):
+        if self._in_line or inbox.head_ids() - waiting:
             round.again_at(round.tx.now)
 
     def _take_turn(self, round: Round, arrival: Arrival) -> Arrival | None:

@@ -195,7 +195,7 @@ class _Body:
         if distance > TYPO_SD:
             return self._doubt(kg, expected)
         self.doubted.clear()
-        doubt = distance / DOUBT_SD if distance > DOUBT_SD else 1
+        doubt = max(distance / DOUBT_SD, 1)
         self.belief.read_scale(kg - expected, (variance + noise) * doubt)
         if self.belief.mean[4] < 0:  # nobody eats less than they wrote on a low day
             self.belief.observe(_UNWRITTEN, 0, 0.05**2)
@@ -204,10 +204,9 @@ class _Body:
 
     def _learn_noisiness(self, distance: float) -> None:
         self.weighings += 1
-        learning_rate = 1 / (self.weighings + 15) if self.weighings < 35 else 0.02
-        self.noisiness *= 1 + learning_rate * (min(distance * distance, 6) - 1)
-        if not 0.2 <= self.noisiness <= 5:
-            self.noisiness = min(max(self.noisiness, 0.2), 5)
+        learning_rate = max(1 / (self.weighings + 15), 0.02)
+        learnt = self.noisiness * (1 + learning_rate * (min(distance * distance, 6) - 1))
+        self.noisiness = min(max(learnt, 0.2), 5)
 
     def _doubt(self, kg: float, expected: float) -> bool:
         """Three odd weights that agree are a new scale or a wrong start, and no energy."""

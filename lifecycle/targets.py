@@ -32,11 +32,16 @@ def targets_of(tx: Tx, life: Lifecycle) -> Targets:
 
 
 def recent_days(tx: Tx, life: Lifecycle, count: int = HISTORY_DAYS) -> tuple[Day, ...]:
-    """The whole history's first day moves only once a week, so that a trend can be resumed."""
-    first = life.day_at(tx.now) - timedelta(days=count - 1)
-    if count == HISTORY_DAYS and life.started_on is not None:
-        first -= timedelta(days=(first - life.started_on).days % 7)
-    return tx.days.since(life.id, first)
+    return tx.days.since(life.id, life.day_at(tx.now) - timedelta(days=count - 1))
+
+
+def history(tx: Tx, life: Lifecycle) -> tuple[Day, ...]:
+    """Its first day moves only on the day of the weekly review.
+
+    So the review starts the trend afresh, and the week's check-ins resume it.
+    """
+    today = life.day_at(tx.now)
+    return recent_days(tx, life, HISTORY_DAYS + (today - (life.started_on or today)).days % 7)
 
 
 def work_out(tx: Tx, life: Lifecycle, profile: Json, overrides: Mapping[str, int]) -> Targets:

@@ -10,7 +10,7 @@ from bot.turn import Turn, action, command
 from bot.words import lines
 from coaching.chart import draw_progress
 from lifecycle.acts import require
-from lifecycle.targets import profile_of, recent_days, targets_of
+from lifecycle.targets import history, profile_of, targets_of
 
 
 @command("progress", "customer")
@@ -30,7 +30,7 @@ def chart(scene: Scene) -> Post:
     """`until` makes it the chart of a weekly review: the same for the coach and the customer."""
     tx, life = scene.tx, scene.life
     until = date.fromisoformat(scene.args.get("until", str(date.max)))
-    days = [day for day in recent_days(tx, life) if day.on <= until]
+    days = [day for day in history(tx, life) if day.on <= until]
     if not any(day.values.keys() & {"weight_kg", "calories_kcal"} for day in days):
         return Post(scene.say("chart.empty"))
     numbers, targets = life.numbers or not scene.for_customer, targets_of(tx, life)

@@ -13,7 +13,7 @@ from lifecycle.acts import require
 from lifecycle.daily import care
 from lifecycle.refusals import Refusal
 from lifecycle.state import Ref
-from lifecycle.targets import floor_of, recent_days, targets_of
+from lifecycle.targets import floor_of, history, targets_of
 
 
 @action("coach")
@@ -111,7 +111,7 @@ def adjustment(scene: Scene) -> Post | None:
         ],
         [scene.button("show_workings", shown=shown)],
     ]
-    trend = trend_line(scene, recent_days(scene.tx, life), targets_of(scene.tx, life))
+    trend = trend_line(scene, history(scene.tx, life), targets_of(scene.tx, life))
     return Post(lines(scene.about_them("adjustment", now=now, **change), trend), buttons)
 
 

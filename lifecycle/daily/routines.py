@@ -12,7 +12,7 @@ from lifecycle.refusals import Refusal
 from lifecycle.replies import approvals, drafts
 from lifecycle.state import Cycle, Lifecycle
 from lifecycle.store.tx import Tx
-from lifecycle.targets import profile_of, recent_days, targets_of
+from lifecycle.targets import history, profile_of, targets_of
 from lifecycle.work import Intent, Job, Priority
 
 REMINDER_GRACE = 15 * calendar.MINUTE  # after an outage, a later one is dropped
@@ -52,7 +52,7 @@ def review(tx: Tx, life: Lifecycle) -> None:
     """The week's review is a draft like any other; a change of target is the coach's to take."""
     plan_review(tx, life)
     today = life.day_at(tx.now)
-    days = [day for day in recent_days(tx, life) if day.on < today]
+    days = [day for day in history(tx, life) if day.on < today]
     week = [today - timedelta(days=back) for back in range(1, 8)]
     life.adjustment = None  # last week's, if the coach has left it
     if life.blocker or sum(day.on in week for day in days) < DAYS_FOR_REVIEW:

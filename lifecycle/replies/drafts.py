@@ -14,7 +14,7 @@ from lifecycle.replies import approvals, desk
 from lifecycle.state import Cycle, CycleKind, Lifecycle, Ref, new_id
 from lifecycle.store.ledger import address
 from lifecycle.store.tx import Tx
-from lifecycle.targets import profile_of, recent_days, targets_of
+from lifecycle.targets import history, profile_of, targets_of
 from lifecycle.work import Job
 
 REPLIES_REMEMBERED = 7
@@ -92,7 +92,7 @@ def request_for(tx: Tx, life: Lifecycle, cycle: Cycle) -> DraftRequest:
         language=life.language,
         profile=profile_of(tx, life),
         targets=targets_of(tx, life),
-        days=recent_days(tx, life),
+        days=history(tx, life),
         answering=tuple(cycle.days),
         recent_replies=tuple(text_of(tx, life, old) for old in reversed(sent)),
         numbers=life.numbers,

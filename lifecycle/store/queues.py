@@ -19,6 +19,8 @@ class Arrival:
 
 
 class Inbox:
+    _HEADS = "SELECT min(id) FROM inbox WHERE state = 'pending' GROUP BY chat_id"
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
@@ -33,8 +35,10 @@ class Inbox:
 
     def heads(self) -> list[Arrival]:
         """The oldest pending update of each chat, so that one sender's flood delays only them."""
-        oldest = "SELECT min(id) FROM inbox WHERE state = 'pending' GROUP BY chat_id"
-        return self._select(f"id IN ({oldest}) ORDER BY id")
+        return self._select(f"id IN ({self._HEADS}) ORDER BY id")
+
+    def head_ids(self) -> set[int]:
+        return {id for (id,) in self._db.execute(self._HEADS)}
 
     def head(self, chat_id: int | None) -> Arrival | None:
         return next(iter(self.first(chat_id, 1)), None)

@@ -9,7 +9,7 @@ from coaching.days import Day
 from compiler.fields import FIELD_NAMES, FieldSpec
 from kkini import golden
 from lifecycle.daily.checkins import import_days
-from lifecycle.targets import recent_days, targets_of
+from lifecycle.targets import history, targets_of
 from tests.chats import CHECKIN, DAY, answer, events
 
 
@@ -26,7 +26,7 @@ async def test_each_answer_is_read_once(bot, joined, monkeypatch):
     assert tuple(spec.name for spec, *_ in reads) == FIELD_NAMES
 
 
-async def test_a_draft_resumes_the_trend_on_all_days_of_a_week_but_one(bot, customer, monkeypatch):
+async def test_a_checkin_resumes_the_trend_on_every_day_of_a_week(bot, customer, monkeypatch):
     id, today = bot.lifecycle(customer).id, golden.NOON.date()
     past = [
         Day(today - timedelta(days=back), {"weight_kg": f"80.{back % 7}", "calories_kcal": 2600})
@@ -38,11 +38,12 @@ async def test_a_draft_resumes_the_trend_on_all_days_of_a_week_but_one(bot, cust
 
     def stored_and_afresh(tx):
         life = tx.lifecycles.get(id)
-        days = recent_days(tx, life)
+        days = history(tx, life)
         points = trend.estimate(days, targets_of(tx, life).expenditure_kcal)
         return tx.cycles.newest(id, 1)[0].trend, trend.latest(days, points)
 
-    for _ in range(6):
+    for _ in range(8):
+        await bot.tap(bot.coach, "건너뛰기")  # so that a review and its chart come at their time
         await bot.pass_time(DAY)
         await bot.restart()
         weighings.clear()
@@ -50,7 +51,7 @@ async def test_a_draft_resumes_the_trend_on_all_days_of_a_week_but_one(bot, cust
         counts.append(len(weighings))
         stored, afresh = await bot.service.engine.commit(stored_and_afresh)
         assert stored == afresh
-    assert sorted(counts) == [9, 9, 9, 9, 9, 90]
+    assert counts == [9] * 8
 
 
 async def test_a_rush_is_taken_in_turns_and_each_answer_once(bot):
