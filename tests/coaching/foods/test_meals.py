@@ -26,6 +26,8 @@ def read(text):
         ("2 eggs and toast", {"egg": 100, "bread": 32}),
         ("eggs, 1½ cups of rice", {"egg": 100, "rice": 255}),
         ("점심에김밥한줄이랑라면먹음", {"gimbap": 230, "ramyeon": 550}),
+        ("김밥 아니고 라면", {"ramyeon": 550}),
+        ("점심은 김밥이 아니라 라면 먹었어요", {"ramyeon": 550}),
         ("밥 대신 고구마 두개랑 닭가슴살 100g 2팩", {"sweet_potato": 300, "chicken_breast": 200}),
         ("제육볶음이랑 밥, 밥은 1/3 남겼어요", {"jeyuk": 200, "rice": 140}),
         ("김치찌개 먹고 밥은 안 먹음", {"kimchi_stew": 400}),
