@@ -94,6 +94,10 @@ class Turn(Words):
         """Replaces the message that was tapped, buttons and all, with a last word."""
         self.redraw("notice", key=key, values=values)
 
+    def spend_buttons(self) -> None:
+        """No button of the message that was tapped counts again, even before it is redrawn."""
+        self.tx.keyboards.remove(self.text.partition(":")[0])
+
     def courtesies(self) -> list[tuple[str, Json]]:
         """Calls that follow the commit, and may be lost."""
         if self.update.kind != "tap":

@@ -12,6 +12,7 @@ from bot.settings import CannotRun
 from compiler.digests import Json
 from lifecycle import calendar
 from lifecycle.acts import tell_coaches
+from lifecycle.intake import invites
 from lifecycle.store.tx import Commit, Tx
 
 KEPT_BY_TELEGRAM = calendar.DAY
@@ -98,6 +99,7 @@ def _floods(tx: Tx, chat_id: int | None, raw: Json) -> bool:
 
 def _opens_invite(tx: Tx, raw: Json) -> bool:
     with suppress(updates.Malformed):
-        if (update := updates.read(raw)) and (command := update.command):
-            return command[0] == "start" and bool(tx.lifecycles.invited_with(command[1].strip()))
+        if (update := updates.read(raw)) and update.private and update.command:
+            name, code = update.command
+            return name == "start" and bool(invites.invited(tx, code.strip(), update.sent_at))
     return False

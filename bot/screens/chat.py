@@ -152,13 +152,19 @@ def broadcast_preview(scene: Scene) -> Post | None:
     label = scene.say("button.broadcast", count=len(audience))
     send = scene.button("broadcast", label, shown=_broadcast_digest(text, audience))
     body = paragraphs(scene.say("broadcast"), text, scene.say("broadcast.to", names=names))
-    return Post(body, [[send, scene.button("cancel_broadcast", scene.say("button.cancel"))]])
+    cancel = scene.button("cancel_broadcast", scene.say("button.cancel"), shown=digest(text))
+    return Post(body, [[send, cancel]])
 
 
 @action("coach")
 def broadcast(turn: Turn, shown: str) -> None:
     coach, audience = turn.tx.coaches.get(turn.chat_id), chat.audience(turn.tx, turn.chat_id)
-    require(coach.broadcast is not None and shown == _broadcast_digest(coach.broadcast, audience))
+    require(coach.broadcast is not None)
+    if shown != _broadcast_digest(coach.broadcast, audience):
+        require(audience, "no_audience")
+        turn.toast = turn.say("refused.stale")
+        turn.show("broadcast_preview", once=True)
+        return
     for life in audience:
         chat.send(turn.tx, life, {"text": coach.broadcast}, confirm=False, bulk=True)
     turn.conclude("broadcast.sent", count=len(audience), text=coach.broadcast)
@@ -166,10 +172,12 @@ def broadcast(turn: Turn, shown: str) -> None:
 
 
 @action("coach")
-def cancel_broadcast(turn: Turn) -> None:
+def cancel_broadcast(turn: Turn, shown: str | None = None) -> None:
     coach = turn.tx.coaches.get(turn.chat_id)
     require(coach.broadcast is not None)
-    coach.broadcast = None
+    if shown in (None, digest(coach.broadcast)):  # not from the preview of an older text
+        coach.broadcast = None
+    turn.spend_buttons()
     turn.conclude("cancelled")
 
 

@@ -52,12 +52,14 @@ def vouch(turn: Turn, cycle: str, arrived: bool) -> None:
     if arrived:
         turn.conclude("vouched")
     else:
-        turn.redraw("undelivered", cycle=cycle)
+        turn.redraw("undelivered", cycle=cycle, shown=turn.cycle(cycle).shown)
 
 
 @view
-def undelivered(scene: Scene) -> Post:
+def undelivered(scene: Scene) -> Post | None:
     cycle = scene.tx.cycles.get(scene.args["cycle"])
+    if scene.args.get("shown", cycle.shown) != cycle.shown:
+        return None  # an earlier copy of this notice arrived, and its button was used
     again = scene.button("send_again", cycle=cycle.id, shown=cycle.shown)
     return Post(_about(scene, cycle, "undelivered"), [[again]], on_reply=scene.action("write_to"))
 
@@ -65,4 +67,5 @@ def undelivered(scene: Scene) -> Post:
 @action("coach")
 def send_again(turn: Turn, cycle: str, shown: str) -> None:
     turn.conclude("card_moved")
+    turn.tx.links.remove(turn.chat_id, turn.update.message_id)  # a reply went to the customer
     deliveries.send_again(turn.tx, turn.life, turn.cycle(cycle), shown)

@@ -117,6 +117,5 @@ def trouble(scene: Scene) -> Post:
 
 @action("coach", "customer")
 def cancel(turn: Turn) -> None:
-    """The other buttons of that message stop counting, even before it is redrawn."""
-    turn.tx.keyboards.remove(turn.text.partition(":")[0])
+    turn.spend_buttons()
     turn.conclude("cancelled")

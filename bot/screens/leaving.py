@@ -45,7 +45,10 @@ def end(turn: Turn, erase: bool) -> None:
         for each in tx.lifecycles.all_in_chat(life.chat_id) if life.chat_id else [life]:
             if each.coach_id == turn.chat_id:
                 cleanup.request_erasure(tx, each, "coach")
+            if each.id == life.id:
+                break
     turn.subject = None  # cleanup waits for, or drops, whatever is about this lifecycle
+    turn.spend_buttons()
     turn.conclude("ending")
 
 
@@ -103,6 +106,7 @@ def erase_question(scene: Scene) -> Post:
 def erase(turn: Turn) -> None:
     for life in turn.tx.lifecycles.all_in_chat(turn.chat_id):
         cleanup.request_erasure(turn.tx, life, "customer")
+    turn.spend_buttons()
     turn.toast = turn.say("erasing")
 
 

@@ -203,6 +203,7 @@ def field_picker(scene: Scene) -> Post:
 def pick_field(turn: Turn, field: str) -> None:
     require(turn.life.live, "ended")
     if turn.role == "coach":
+        turn.spend_buttons()
         turn.redraw("field_card", field=field)
     else:
         turn.conclude("changing", field=wording.label(field, turn.language))

@@ -80,6 +80,7 @@ def floor_warning(scene: Scene) -> Post:
 @action("coach")
 def set_targets(turn: Turn, overrides: dict[str, int], shown: Ref) -> None:
     require(turn.life.targets == shown)
+    turn.spend_buttons()
     turn.redraw("targets_card")
     care.set_targets(turn.tx, turn.life, overrides, confirmed=True)
 

@@ -53,6 +53,7 @@ def import_file(turn: Turn, file: str, options: Json) -> None:
     args = {"file": file, "options": options, "chat": turn.chat_id}
     turn.tx.jobs.schedule(Job("import", f"{life.id}:{turn.update_id}", turn.tx.now, life.id, args))
     if turn.update.kind == "tap":
+        turn.spend_buttons()
         turn.conclude("importing")
 
 

@@ -27,6 +27,6 @@ def regain(tx: Tx, life: Lifecycle) -> bool:
     for cycle in tx.cycles.newest(life.id, LOOKED_BACK):
         if cycle.failure == "blocked":
             cycle.failure = None
-            tell_coach(tx, life, "undelivered", cycle=cycle.id)
+            tell_coach(tx, life, "undelivered", cycle=cycle.id, shown=cycle.shown)
     desk.advance(tx, life.coach_id)
     return True

@@ -12,7 +12,8 @@ from lifecycle.work import Intent
 
 
 def start(tx: Tx, life: Lifecycle, shown: Ref, *, today: bool) -> None:
-    require(shown == life.reconciliation and life.phase in (Phase.READY, Phase.ACTIVATION_INTENT))
+    brought_forward = today and life.phase is Phase.ACTIVATION_INTENT
+    require(shown == life.reconciliation and (life.phase is Phase.READY or brought_forward))
     require(not life.holds, "held")
     if life.phase is Phase.READY:
         move(tx, life, "plan_activation", {"reconciliation": shown})

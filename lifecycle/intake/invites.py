@@ -68,9 +68,14 @@ def settle(tx: Tx, intent: Intent, outcome: Outcome) -> None:
             move(tx, life, "refuse_invite", reason=outcome.reason)
 
 
-def join(tx: Tx, code: str, chat_id: int, sent_at: float, update: int) -> Lifecycle:
+def invited(tx: Tx, code: str, sent_at: float) -> Lifecycle | None:
+    """None unless the code was good when it was sent."""
     life = tx.lifecycles.invited_with(code)
-    if life is None or not life.live or sent_at > life.invite_expires_at:
+    return life if life and life.live and sent_at <= life.invite_expires_at else None
+
+
+def join(tx: Tx, code: str, chat_id: int, sent_at: float, update: int) -> Lifecycle:
+    if (life := invited(tx, code, sent_at)) is None:
         raise Refusal("bad_code")
     if life.phase is Phase.INVITE_INTENT and tx.outbox.busy(life.coach_id):
         raise Wait

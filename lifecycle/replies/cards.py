@@ -22,13 +22,13 @@ def settle_card(tx: Tx, intent: Intent, outcome: Outcome) -> None:
             cycle.card = outcome.message_id
         elif cycle.card != outcome.message_id:
             life = tx.lifecycles.get(cycle.lifecycle_id)
-            tell_coach(tx, life, "card_moved", edit=outcome.message_id)
+            tell_coach(tx, life, "card_moved", edit=outcome.message_id, cycle=cycle.id)
 
 
 def begin_move(tx: Tx, intent: Intent) -> bool:
     """A card that was approved after it was taken down is the reply's card again."""
-    cycles = tx.cycles.open_of(tx.lifecycles.get(intent.lifecycle_id).id)
-    return all(cycle.card != intent.args["edit"] for cycle in cycles)
+    cycle = tx.cycles.find(intent.args.get("cycle", ""))
+    return cycle is None or cycle.card != intent.args["edit"]
 
 
 def begin_edit(tx: Tx, intent: Intent) -> bool:

@@ -66,7 +66,7 @@ def settle(tx: Tx, intent: Intent, outcome: Outcome) -> None:
             if outcome.blocked:  # that has its own notice, and this one comes when they are back
                 cycle.failure = "blocked"
             else:
-                tell_coach(tx, life, "undelivered", cycle=cycle.id)
+                tell_coach(tx, life, "undelivered", cycle=cycle.id, shown=cycle.shown)
         case Result.UNKNOWN:
             move_cycle(tx, life, cycle, "lose_receipt", reason=outcome.reason)
             tell_coach(tx, life, "delivery_unknown", cycle=cycle.id)

@@ -65,7 +65,7 @@ def take_down(tx: Tx, life: Lifecycle, cycle: Cycle) -> None:
     if cycle.batch:
         refresh(tx, life, cycle)
     elif cycle.card is not None:
-        tell_coach(tx, life, "card_moved", edit=cycle.card)
+        tell_coach(tx, life, "card_moved", edit=cycle.card, cycle=cycle.id)
     cycle.card, cycle.batch, cycle.offered = None, [], False
 
 

@@ -66,6 +66,11 @@ class Links:
             (intent.chat_id, message_id, intent.lifecycle_id, codec.dumps([*action]), now),
         )
 
+    def remove(self, chat_id: int, message_id: int) -> None:
+        self._db.execute(
+            "DELETE FROM links WHERE chat_id = ? AND message_id = ?", (chat_id, message_id)
+        )
+
     def find(self, chat_id: int, message_id: int) -> Action | None:
         query = "SELECT action FROM links WHERE chat_id = ? AND message_id = ?"
         row = self._db.execute(query, (chat_id, message_id)).fetchone()

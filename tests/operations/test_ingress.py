@@ -212,6 +212,17 @@ async def test_all_is_kept_from_an_invite_on_that_was_opened_in_an_outage(bot, b
     assert bot.service.engine.counts["updates", "applied"] == kept
 
 
+async def test_an_expired_invite_lifts_no_limit(bot):
+    code, stranger = await bot.invite("새손님"), bot.telegram.user(100, "새손님")
+    await bot.pass_time(8 * DAY)
+    await bot.stop()
+    stranger.send(f"/start {code}")
+    for _ in range(2 * STRANGER_BACKLOG):
+        stranger.send("안녕하세요")
+    await bot.restart()
+    assert bot.service.engine.counts["updates", "applied"] == STRANGER_BACKLOG
+
+
 async def test_an_update_that_keeps_failing_is_set_aside_and_blocks_nobody(
     bot, coach, monkeypatch, errors_expected
 ):
