@@ -167,6 +167,7 @@ def broadcast(turn: Turn, shown: str) -> None:
         return
     for life in audience:
         chat.send(turn.tx, life, {"text": coach.broadcast}, confirm=False, bulk=True)
+    turn.spend_buttons()
     turn.conclude("broadcast.sent", count=len(audience), text=coach.broadcast)
     coach.broadcast = None
 

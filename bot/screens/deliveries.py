@@ -67,5 +67,6 @@ def undelivered(scene: Scene) -> Post | None:
 @action("coach")
 def send_again(turn: Turn, cycle: str, shown: str) -> None:
     turn.conclude("card_moved")
-    turn.tx.links.remove(turn.chat_id, turn.update.message_id)  # a reply went to the customer
+    # It no longer warns that a reply to it goes straight to the customer.
+    turn.tx.links.remove(turn.chat_id, turn.update.message_id)
     deliveries.send_again(turn.tx, turn.life, turn.cycle(cycle), shown)

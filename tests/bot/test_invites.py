@@ -83,7 +83,11 @@ async def test_a_future_start_date_activates_on_that_day(bot, coach):
     await answer(bot, customer)
     await bot.tap(customer, "맞아요")
     await bot.tap(coach, "승인")
-    await bot.tap(coach, "8월 24일(월)에 시작")
+    profile, seen = coach.last, len(customer.received)
+    for _ in range(2):
+        coach.tap("8월 24일(월)에 시작", profile)
+    await bot.settle()
+    assert len(customer.received) == seen + 1
     await bot.pass_time(5 * DAY)
     assert bot.lifecycle(customer).phase == "ACTIVATION_INTENT"
     await bot.pass_time(DAY)

@@ -3,7 +3,7 @@
 import pytest
 
 from fakes.telegram.faults import Fault
-from tests.chats import CHECKIN, another, answer, copies, days, draft_on, events, open_page, saw
+from tests.chats import CHECKIN, another, copies, days, draft_on, events, open_page, saw
 
 STALE, KEPT = "이미 처리됐거나", "그대로 둘게요"
 
@@ -142,14 +142,10 @@ async def test_a_change_of_audience_brings_a_new_preview(bot, coach, customer):
     assert saw(customer, "내일 쉽니다") and not saw(other, "내일 쉽니다")
 
 
-async def test_a_later_start_is_told_once(bot, coach):
-    customer = bot.telegram.user(21, "김하늘")
-    await bot.send(customer, f"/start {await bot.invite('김하늘 8월 20일')}")
-    for _ in range(2):
-        await bot.tap(customer, "동의합니다")
-    await answer(bot, customer)
-    await bot.tap(customer, "맞아요")
-    await bot.tap(coach, "승인")
-    profile, seen = coach.last, len(customer.received)
-    await quickly(bot, coach, profile, profile.buttons[0], profile.buttons[0])
-    assert len(customer.received) == seen + 1
+async def test_cancel_after_a_broadcast_comes_too_late_even_with_a_new_one(bot, coach, customer):
+    await bot.send(coach, "/broadcast 내일 쉽니다")
+    preview = coach.last
+    coach.tap("1명에게 공지하기", preview)
+    coach.send("/broadcast 모레 쉽니다")
+    await quickly(bot, coach, preview, "취소")
+    assert saw(customer, "내일 쉽니다") and STALE in coach.toasts[-1] and not saw(coach, KEPT)
