@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from compiler.quantities import Quantity, is_now
 from compiler.readers.items import ITEMS, fits, is_aim, is_total
 from compiler.readers.labels import LONGEST_WORKOUT, Label, stands_alone
-from compiler.vocabulary import Cues
+from compiler.vocabulary import Cues, patterns
 
 ONE_MEAL = {"protein_g": 60, "carbs_g": 120, "fat_g": 40, "meal_count": 2}  # it holds less
 
+_NEVER_PARTS = ("weight_kg", "sleep_quality", "condition")
 _CUES = Cues("checkin", "cues")
 
 
@@ -28,13 +29,25 @@ def is_partial(item: str, quantity: Quantity) -> bool:
     """It is a shortfall, a bound or one part of the day, and the day's own figure is another."""
     if quantity.place.is_compared:
         return True
-    if item in ("weight_kg", "sleep_quality", "condition") or is_total(quantity):
+    if item in _NEVER_PARTS or is_total(quantity):
         return False
     if _CUES.partial_before.search(quantity.before) or _CUES.partial_after.match(quantity.after):
         return True
     if item == "water_l":
         return bool(_CUES.time_of_day.search(quantity.lead))
     return quantity.value < ONE_MEAL.get(item, 0) and bool(_CUES.one_meal.search(quantity.lead))
+
+
+def is_added(item: str, quantity: Quantity) -> bool:
+    """It comes on top of an earlier figure. More of another item is only a remark."""
+    if item in _NEVER_PARTS or is_total(quantity):
+        return False
+    if more := _CUES.more_of.match(quantity.after):
+        label = patterns("checkin", "labels").get(item)
+        return bool(label and label.match(quantity.after, more.end()))
+    return bool(
+        _CUES.added_before.search(quantity.before) or _CUES.added_after.match(quantity.after)
+    )
 
 
 def unplaced(

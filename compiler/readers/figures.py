@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from compiler.quantities import CUES, Quantity, is_range, quantities
 from compiler.readers.body import WEIGHT_KG, is_weight_change
-from compiler.readers.doubts import is_partial, is_remark, unplaced
+from compiler.readers.doubts import is_added, is_partial, is_remark, unplaced
 from compiler.readers.items import ITEMS, fits, is_aim, is_total, is_within_limits
 from compiler.readers.labels import (
     LARGEST_MEAL_KCAL,
@@ -64,6 +64,8 @@ def assign(words: str, activities: Sequence[Label]) -> dict[str, list[Quantity]]
 def standing(item: str, figures: Sequence[Quantity]) -> list[Quantity]:
     """Those that give the day's own figure. One part of it puts the others in doubt too."""
     own = [quantity for quantity in figures if not is_remark(quantity)]
+    if any(is_added(item, quantity) for quantity in own):
+        return [quantity for quantity in own if is_total(quantity)]
     whole = [quantity for quantity in own if not is_partial(item, quantity)]
     return whole if len(whole) == len(own) or item != "exercise_minutes" else []
 
