@@ -8,6 +8,8 @@ from bot.turn import Turn, action, command
 from lifecycle.acts import require
 from lifecycle.ending import cleanup
 from lifecycle.ending import export as exports
+from lifecycle.state import Lifecycle
+from lifecycle.store.tx import Tx
 
 notices("cleanup_failed")
 
@@ -24,29 +26,36 @@ def ask_to_end(turn: Turn) -> None:
 
 @view
 def end_question(scene: Scene) -> Post:
+    ids = [each.id for each in _erasable(scene.tx, scene.life)]
     if not scene.life.live:
-        erase = scene.button("end", scene.say("button.erase"), erase=True)
+        erase = scene.button("end", scene.say("button.erase"), erase=True, ids=ids)
         return Post(scene.about_them("erase_ended"), [[erase, scene.button("cancel")]])
     buttons = [
         [scene.button("end", erase=False)],
-        [scene.button("end", scene.say("button.end_and_erase"), erase=True)],
+        [scene.button("end", scene.say("button.end_and_erase"), erase=True, ids=ids)],
         [scene.button("cancel")],
     ]
     return Post(scene.about_them("end_question", **_periods(scene)), buttons)
 
 
+def _erasable(tx: Tx, life: Lifecycle) -> list[Lifecycle]:
+    """This coaching, and each ended one between the same two people."""
+    lives = tx.lifecycles.all_in_chat(life.chat_id) if life.chat_id else [life]
+    theirs = (each for each in lives if each.coach_id == life.coach_id)
+    return [each for each in theirs if each.id == life.id or not each.live]
+
+
 @action("coach")
-def end(turn: Turn, erase: bool) -> None:
+def end(turn: Turn, erase: bool, ids: list[str] | None = None) -> None:
+    """`ids` is what the question was about, so that an old button spares a later coaching."""
     tx, life = turn.tx, turn.life
     require(life.live or erase, "ended")
     if not erase:
         cleanup.request(tx, life, "coach")
-    else:  # their earlier coachings with this coach too
-        for each in tx.lifecycles.all_in_chat(life.chat_id) if life.chat_id else [life]:
-            if each.coach_id == turn.chat_id:
+    else:
+        for each in _erasable(tx, life):
+            if ids is None or each.id in ids:
                 cleanup.request_erasure(tx, each, "coach")
-            if each.id == life.id:
-                break
     turn.subject = None  # cleanup waits for, or drops, whatever is about this lifecycle
     turn.spend_buttons()
     turn.conclude("ending")

@@ -80,7 +80,8 @@ def floor_warning(scene: Scene) -> Post:
 @action("coach")
 def set_targets(turn: Turn, overrides: dict[str, int], shown: Ref) -> None:
     require(turn.life.targets == shown)
-    turn.spend_buttons()
+    if overrides:  # the warning's Cancel comes too late; a reset's card keeps its workings
+        turn.spend_buttons()
     turn.redraw("targets_card")
     care.set_targets(turn.tx, turn.life, overrides, confirmed=True)
 

@@ -67,14 +67,41 @@ async def test_cancel_after_erasing_comes_too_late(bot, customer):
     assert saw(customer, "삭제했어요") and not saw(customer, KEPT)
 
 
-async def test_an_old_erase_button_spares_a_later_coaching(bot, coach, customer):
-    old = bot.lifecycle(customer).id
+async def end(bot, coach, customer):
+    ended = bot.lifecycle(customer).id
     await open_page(bot, customer, "코칭 종료")
     await bot.tap(coach, "종료할게요")
+    return ended
+
+
+@pytest.mark.parametrize("goes_on", [True, False])
+async def test_an_old_erase_button_spares_a_later_coaching(bot, coach, customer, goes_on):
+    old = await end(bot, coach, customer)
     question = await open_page(bot, customer, "기록 삭제")
     await bot.join(customer)
+    new = bot.lifecycle(customer).id if goes_on else await end(bot, coach, customer)
     await bot.tap(coach, "삭제합니다", question)
-    assert events(bot, old, "erase") and bot.lifecycle(customer).live
+    assert events(bot, old, "erase") and not events(bot, new, "erase")
+    assert bot.lifecycle(customer).live == goes_on
+
+
+@pytest.mark.parametrize("page", "01")
+async def test_either_page_erases_both_ended_coachings(bot, coach, customer, page):
+    first = await end(bot, coach, customer)
+    await bot.join(customer)
+    second = await end(bot, coach, customer)
+    await bot.send(coach, f"/customers {customer.name}")
+    coach.tap_data(coach.last.data(customer.name)[:-1] + page, coach.last)
+    await bot.settle()
+    await bot.tap(coach, "기록 삭제")
+    await bot.tap(coach, "삭제합니다")
+    assert events(bot, first, "erase") and events(bot, second, "erase")
+
+
+async def test_the_workings_open_while_a_reset_is_not_yet_drawn(bot, coach, customer):
+    await bot.send(coach, "2500", reply_to=await open_page(bot, customer, "목표"))
+    await quickly(bot, coach, coach.last, "자동 계산으로 되돌리기", "계산 과정 보기")
+    assert saw(coach, "목표의 계산 과정")
 
 
 async def test_a_file_goes_to_one_customer(bot, coach, customer):
