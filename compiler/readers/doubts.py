@@ -39,15 +39,15 @@ def is_partial(item: str, quantity: Quantity) -> bool:
 
 
 def is_added(item: str, quantity: Quantity) -> bool:
-    """It comes on top of an earlier figure. More of another item is only a remark."""
-    if item in _NEVER_PARTS or is_total(quantity):
+    """It changes an earlier figure. The same words beside another item's name are a remark."""
+    if item in _NEVER_PARTS or is_total(quantity) or quantity.place.is_compared:
         return False
+    name, before = patterns("checkin", "labels")[item], quantity.before
     if more := _CUES.more_of.match(quantity.after):
-        label = patterns("checkin", "labels").get(item)
-        return bool(label and label.match(quantity.after, more.end()))
-    return bool(
-        _CUES.added_before.search(quantity.before) or _CUES.added_after.match(quantity.after)
-    )
+        return bool(name.match(quantity.after, more.end()))
+    if before.endswith(" +") and name.search(before):
+        return True
+    return bool(_CUES.added_after.match(quantity.after) and not _CUES.than.search(before))
 
 
 def unplaced(

@@ -64,7 +64,8 @@ def assign(words: str, activities: Sequence[Label]) -> dict[str, list[Quantity]]
 def standing(item: str, figures: Sequence[Quantity]) -> list[Quantity]:
     """Those that give the day's own figure. One part of it puts the others in doubt too."""
     own = [quantity for quantity in figures if not is_remark(quantity)]
-    if any(is_added(item, quantity) for quantity in own):
+    adds_up = item == "exercise_minutes" and len(own) > 1
+    if not adds_up and any(is_added(item, quantity) for quantity in own):
         return [quantity for quantity in own if is_total(quantity)]
     whole = [quantity for quantity in own if not is_partial(item, quantity)]
     return whole if len(whole) == len(own) or item != "exercise_minutes" else []
