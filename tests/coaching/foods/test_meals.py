@@ -26,6 +26,7 @@ def read(text):
         ("2 eggs and toast", {"egg": 100, "bread": 32}),
         ("eggs, 1½ cups of rice", {"egg": 100, "rice": 255}),
         ("점심에김밥한줄이랑라면먹음", {"gimbap": 230, "ramyeon": 550}),
+        ("김밥 아니고 라면", {"ramyeon": 550}),
         ("김밥아니고 라면", {"ramyeon": 550}),
         ("밥 2/3 공기 아니고 1공기", {"rice": 210}),
         ("계란 2개 아니고 다섯 개", {"egg": 250}),
