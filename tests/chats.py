@@ -58,3 +58,11 @@ async def open_page(bot, customer, button):
     await bot.send(bot.coach, f"/customers {customer.name}")
     await bot.tap(bot.coach, button)
     return bot.coach.last
+
+
+async def end(bot, customer, button="종료할게요"):
+    """Returns the id of the coaching that it ends."""
+    ended = bot.lifecycle(customer).id
+    await open_page(bot, customer, "코칭 종료")
+    await bot.tap(bot.coach, button)
+    return ended

@@ -6,7 +6,19 @@ import pytest
 
 from bot.dates import read_last_day
 from fakes.telegram.faults import Fault
-from tests.chats import CHECKIN, DAY, HOUR, another, answer, days, draft_on, events, open_page, saw
+from tests.chats import (
+    CHECKIN,
+    DAY,
+    HOUR,
+    another,
+    answer,
+    days,
+    draft_on,
+    end,
+    events,
+    open_page,
+    saw,
+)
 
 TODAY = "2026-08-18"
 
@@ -165,8 +177,7 @@ async def test_a_reply_that_a_block_turned_away_can_go_again(bot, coach, custome
 async def test_a_message_that_the_ending_drops_is_reported(bot, coach, customer):
     bot.telegram.inject(Fault.TOO_MANY_REQUESTS, "sendMessage", customer.id, retry_after=HOUR)
     await bot.send(coach, "그동안 고마웠어요", reply_to=await open_page(bot, customer, "💬 메시지"))
-    await open_page(bot, customer, "코칭 종료")
-    await bot.tap(coach, "종료할게요")
+    await end(bot, customer)
     assert "고마웠어요" in saw(coach, "보내지 못했어요")[0].text
 
 

@@ -10,7 +10,7 @@ import pytest
 from audit.verify import verify
 from bot import routing
 from kkini import golden
-from tests.chats import CHECKIN, DAY, another, open_page, saw
+from tests.chats import CHECKIN, DAY, another, end, open_page, saw
 
 NAME, TELEGRAM_ID, BACKUP_DAYS = "남궁새벽", 6_283_185_307, 3
 # A word for each way in. They are odd, so that nothing else holds them.
@@ -117,8 +117,7 @@ async def by_the_coach(bot, customer):
 
 
 async def when_the_archive_expires(bot, customer):
-    await open_page(bot, customer, "코칭 종료")
-    await bot.tap(bot.coach, "종료할게요")
+    await end(bot, customer)
     assert found(bot, under="archives") >= {"name", "id", "answer", "chat", "coach's note"}
     await bot.pass_time(DAY)
 

@@ -3,12 +3,7 @@ import json
 
 from kkini import golden
 from lifecycle.ending import cleanup
-from tests.chats import CHECKIN, DAY, copies, cursor, draft_on, events, open_page, saw, stages
-
-
-async def end(bot, customer, button="종료할게요"):
-    await open_page(bot, customer, "코칭 종료")
-    await bot.tap(bot.coach, button)
+from tests.chats import CHECKIN, DAY, copies, cursor, draft_on, end, events, open_page, saw, stages
 
 
 def receipt(bot, customer):

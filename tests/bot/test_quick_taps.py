@@ -3,7 +3,7 @@
 import pytest
 
 from fakes.telegram.faults import Fault
-from tests.chats import CHECKIN, another, copies, days, draft_on, events, open_page, saw
+from tests.chats import CHECKIN, another, copies, days, draft_on, end, events, open_page, saw
 
 STALE, KEPT = "이미 처리됐거나", "그대로 둘게요"
 
@@ -67,19 +67,12 @@ async def test_cancel_after_erasing_comes_too_late(bot, customer):
     assert saw(customer, "삭제했어요") and not saw(customer, KEPT)
 
 
-async def end(bot, coach, customer):
-    ended = bot.lifecycle(customer).id
-    await open_page(bot, customer, "코칭 종료")
-    await bot.tap(coach, "종료할게요")
-    return ended
-
-
 @pytest.mark.parametrize("goes_on", [True, False])
 async def test_an_old_erase_button_spares_a_later_coaching(bot, coach, customer, goes_on):
-    old = await end(bot, coach, customer)
+    old = await end(bot, customer)
     question = await open_page(bot, customer, "기록 삭제")
     await bot.join(customer)
-    new = bot.lifecycle(customer).id if goes_on else await end(bot, coach, customer)
+    new = bot.lifecycle(customer).id if goes_on else await end(bot, customer)
     await bot.tap(coach, "삭제합니다", question)
     assert events(bot, old, "erase") and not events(bot, new, "erase")
     assert bot.lifecycle(customer).live == goes_on
@@ -87,9 +80,9 @@ async def test_an_old_erase_button_spares_a_later_coaching(bot, coach, customer,
 
 @pytest.mark.parametrize("page", "01")
 async def test_either_page_erases_both_ended_coachings(bot, coach, customer, page):
-    first = await end(bot, coach, customer)
+    first = await end(bot, customer)
     await bot.join(customer)
-    second = await end(bot, coach, customer)
+    second = await end(bot, customer)
     await bot.send(coach, f"/customers {customer.name}")
     coach.tap_data(coach.last.data(customer.name)[:-1] + page, coach.last)
     await bot.settle()

@@ -12,7 +12,7 @@ from bot.api.client import Client
 from fakes.model import FakeModel
 from fakes.telegram.server import FakeTelegram
 from lifecycle.store import backups
-from tests.chats import DAY, open_page
+from tests.chats import DAY, end
 
 
 @pytest.fixture
@@ -82,8 +82,7 @@ async def test_the_folder_and_work_that_is_stuck(
 ):
     folder = bot.settings.folder
     folder.archives.write_text("a file, where a folder should be")
-    await open_page(bot, joined, "코칭 종료")
-    await bot.tap(coach, "종료할게요")
+    await end(bot, joined)
     monkeypatch.setattr(routing, "route", lambda turn: 1 / 0)
     await bot.send(coach, "/queue")
     ((_, backup),) = backups.listed(folder)

@@ -11,7 +11,7 @@ from lifecycle.machines import Phase
 from lifecycle.restore import restoring
 from lifecycle.store import backups
 from lifecycle.store.folder import Locked, StoreError
-from tests.chats import DAY, cursor, events, open_page, saw
+from tests.chats import DAY, cursor, end, events, open_page, saw
 from tests.terminal import PRIVATE, holding, modes
 
 WORDS = "비밀스런 질문이 있어요?"
@@ -25,11 +25,6 @@ def data(bot):
 async def erase(bot, customer):
     await bot.send(customer, "/delete")
     await bot.tap(customer, "삭제합니다")
-
-
-async def end(bot, customer):
-    await open_page(bot, customer, "코칭 종료")
-    await bot.tap(bot.coach, "종료할게요")
 
 
 def sql(path, *statements):
